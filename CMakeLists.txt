@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.22)
+project(creel VERSION 0.1.0 DESCRIPTION "A lock-free thread pool with the model of the JDK's" LANGUAGES CXX)
+
+list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/tools/cmake)
+include(CreelTargets)
+
+option(CREEL_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CREEL_BUILD_BENCH "Build creel-bench" ${PROJECT_IS_TOP_LEVEL})
+option(CREEL_BUILD_TOOLS "Build the creel command and creel::sizing" ${PROJECT_IS_TOP_LEVEL})
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+find_package(Threads REQUIRED)
+creel_add_library(creel)
+target_link_libraries(creel PUBLIC Threads::Threads)
+add_subdirectory(queues)
+add_subdirectory(affinity)
+add_subdirectory(core)
+
+if(CREEL_BUILD_TOOLS)
+  add_subdirectory(tools)
+endif()
+if(CREEL_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+if(CREEL_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

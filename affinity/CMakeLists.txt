@@ -1,0 +1,1 @@
+creel_public_headers(creel)

@@ -1,0 +1,2 @@
+creel_public_headers(creel)
+target_sources(creel PRIVATE src/options.cpp)
