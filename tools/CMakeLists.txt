@@ -1,0 +1,3 @@
+find_package(nlohmann_json 3 REQUIRED)
+
+add_subdirectory(creel)

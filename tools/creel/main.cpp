@@ -1,0 +1,17 @@
+#include "tools/creel/subcommand.hpp"
+
+namespace creel::cli {
+
+// Each is defined in the file of its name, and returns a static object.
+Subcommand& topology_command();
+
+}  // namespace creel::cli
+
+int main(int argc, char** argv) {
+  using namespace creel::cli;
+  return dispatch(
+      {
+          &topology_command(),
+      },
+      argc, argv);
+}
