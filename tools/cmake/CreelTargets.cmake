@@ -4,7 +4,9 @@ option(CREEL_WERROR "Treat warnings in creel's own code as errors" OFF)
 
 function(creel_compile_options target)
   target_compile_features(${target} PUBLIC cxx_std_20)
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion -Wshadow $<$<BOOL:${CREEL_WERROR}>:-Werror>)
+  # The full -Wshadow of g++ objects to a scoped enumerator that is named like a constant.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
+    $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow> $<$<BOOL:${CREEL_WERROR}>:-Werror>)
 endfunction()
 
 # creel_add_library(name sources...): the static library creel::<name>, built by the target creel or creel-<name>.
