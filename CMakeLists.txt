@@ -13,8 +13,13 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 find_package(Threads REQUIRED)
+include(CreelFeatures)
+
 creel_add_library(creel)
 target_link_libraries(creel PUBLIC Threads::Threads)
+if(CREEL_WITH_MOODYCAMEL)
+  target_link_libraries(creel PRIVATE $<BUILD_INTERFACE:creel::moodycamel>)
+endif()
 add_subdirectory(queues)
 add_subdirectory(affinity)
 add_subdirectory(core)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -36,5 +37,9 @@ class Placement {
   Kind kind_ = Kind::none;
   std::vector<std::size_t> ids_;
 };
+
+/// Reads "none", "compact", "spread", "numa_node:1" or "cpus:0-3,8"; the last two may also be written
+/// "numa_node(1)" and "cpus(0-3,8)". Anything else is std::invalid_argument.
+[[nodiscard]] Placement parse_placement(std::string_view text);
 
 }  // namespace creel
