@@ -1,2 +1,10 @@
 find_package(GTest REQUIRED)
+if(CREEL_PRECOMPILE_GTEST)
+  creel_precompile_gtest()
+endif()
 
+add_subdirectory(affinity)
+
+if(CREEL_BUILD_TOOLS)
+  add_subdirectory(command)
+endif()

@@ -21,6 +21,9 @@ class Seat {
   /// with Placement::none() it never throws.
   void bind() const;
 
+  /// The CPUs of the place; empty if it holds none.
+  [[nodiscard]] CpuList cpus() const { return cpus_ ? *cpus_ : CpuList{}; }
+
  private:
   friend class Placer;
 

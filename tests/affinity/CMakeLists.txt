@@ -1,0 +1,5 @@
+creel_add_test(affinity_test SOURCES cpus_test.cpp placer_test.cpp places_test.cpp)
+if(CREEL_WITH_HWLOC)
+  target_link_libraries(affinity_test PRIVATE creel::hwloc)
+  target_sources(affinity_test PRIVATE synthetic_machine_test.cpp)
+endif()

@@ -1,0 +1,38 @@
+# Runs `creel topology` as a user would, and through it the error path that all subcommands share.
+
+# Expects the exit code, and a match in stdout or, for code 2, in the one line on stderr. Sets `out`.
+function(expect code pattern)
+  execute_process(COMMAND ${ARGN} RESULT_VARIABLE result OUTPUT_VARIABLE out ERROR_VARIABLE error)
+  set(text "${out}")
+  if(code EQUAL 2)
+    set(text "${error}")
+    set(pattern "^creel: [^\n]*${pattern}[^\n]*\n$")
+  endif()
+  if(NOT result STREQUAL code OR NOT text MATCHES "${pattern}")
+    message(SEND_ERROR "${ARGN}: expected exit ${code} and '${pattern}', but got ${result}:\n${out}${error}")
+  endif()
+  set(out "${out}" PARENT_SCOPE)
+endfunction()
+
+unset(ENV{CREEL_CPUS})
+expect(0 "Usable CPUs +[1-9].*Worker 1 " ${CREEL} topology)
+expect(0 "--json.*Example:\n  creel topology" ${CREEL} topology --help)
+expect(0 "\"format_version\":1" ${CREEL} topology --json)
+string(JSON cpu GET "${out}" mask 0)
+
+set(twice "\"usable_cpus\":1,.*\"workers\":..${cpu}.,.${cpu}..}")
+expect(0 "${twice}" taskset -c ${cpu} ${CREEL} topology --json --workers 2 --placement cpus:${cpu})
+if(WITH_HWLOC)
+  expect(0 "${twice}" taskset -c ${cpu} ${CREEL} topology --json --workers 2 --placement spread)
+  expect(2 "NUMA node 9999" ${CREEL} topology --placement numa_node:9999)
+endif()
+
+expect(2 "subcommand" ${CREEL})
+expect(2 "topolgy" ${CREEL} topolgy)
+expect(2 "--wrokers" ${CREEL} topology --wrokers)
+expect(2 "--workers: '-1'" ${CREEL} topology --workers=-1)
+expect(2 "--workers is 0" ${CREEL} topology --workers 0)
+expect(2 "--workers is 99999999999" ${CREEL} topology --workers 99999999999)
+expect(2 "'two lines'" ${CREEL} topology --placement "two\nlines")
+expect(2 "CPU 30000" ${CREEL} topology --placement cpus:30000)
+expect(2 "CREEL_CPUS is 'all'" env CREEL_CPUS=all ${CREEL} topology)
