@@ -7,4 +7,5 @@ add_subdirectory(affinity)
 
 if(CREEL_BUILD_TOOLS)
   add_subdirectory(command)
+  add_subdirectory(results)
 endif()
