@@ -1,4 +1,5 @@
 find_package(nlohmann_json 3 REQUIRED)
 
 add_subdirectory(results)
+add_subdirectory(report)
 add_subdirectory(creel)
