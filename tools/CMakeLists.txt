@@ -2,4 +2,5 @@ find_package(nlohmann_json 3 REQUIRED)
 
 add_subdirectory(results)
 add_subdirectory(report)
+add_subdirectory(gate)
 add_subdirectory(creel)

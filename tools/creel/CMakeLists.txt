@@ -8,6 +8,7 @@ target_link_libraries(creel-cli-support PUBLIC creel::creel)
 
 add_executable(creel-cli
   command_line.cpp
+  compare.cpp
   main.cpp
   topology.cpp
 )
@@ -17,3 +18,4 @@ target_link_libraries(creel-cli PRIVATE creel-cli-support CLI11::CLI11 nlohmann_
 # Parsing flags needs no speed, and optimising CLI11 is most of its compile time.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CREEL_VERSION="${PROJECT_VERSION}")
+target_link_libraries(creel-cli PRIVATE creel-gate)

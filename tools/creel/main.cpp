@@ -4,6 +4,7 @@ namespace creel::cli {
 
 // Each is defined in the file of its name, and returns a static object.
 Subcommand& topology_command();
+Subcommand& compare_command();
 
 }  // namespace creel::cli
 
@@ -12,6 +13,7 @@ int main(int argc, char** argv) {
   return dispatch(
       {
           &topology_command(),
+          &compare_command(),
       },
       argc, argv);
 }
