@@ -4,6 +4,7 @@ if(CREEL_PRECOMPILE_GTEST)
 endif()
 
 add_subdirectory(affinity)
+add_subdirectory(config)
 
 if(CREEL_BUILD_TOOLS)
   add_subdirectory(command)

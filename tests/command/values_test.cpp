@@ -7,18 +7,6 @@
 namespace creel::cli {
 namespace {
 
-using namespace std::chrono_literals;
-
-TEST(FlagValues, DurationsNeedAUnit) {
-  const std::pair<const char*, Duration> good[] = {{"500ns", 500ns}, {"200us", 200us}, {"1.5ms", 1500us},
-                                                   {"60s", 1min},    {"2m", 120s},     {"1h", 60min},
-                                                   {"0", 0s}};
-  for (const auto& [text, duration] : good) EXPECT_DOUBLE_EQ(parse_duration(text).count(), duration.count());
-  for (const char* text : {"", "5", "ms", "-1s", "5 s", "5sec", "1,5s", "nans", "infs", "1e308h"}) {
-    EXPECT_THROW(static_cast<void>(parse_duration(text)), std::invalid_argument) << text;
-  }
-}
-
 TEST(FlagValues, PercentagesNeedTheirSign) {
   EXPECT_DOUBLE_EQ(parse_percentage("0.1%"), 0.001);
   EXPECT_EQ(parse_percentage("0"), 0);

@@ -1,11 +1,9 @@
 #include "tools/creel/values.hpp"
 
-#include <array>
 #include <charconv>
 #include <cmath>
 #include <optional>
 #include <stdexcept>
-#include <utility>
 
 namespace creel::cli {
 namespace {
@@ -39,20 +37,6 @@ double parse_number(std::string_view text) {
   const auto quantity = split_quantity(text);
   if (!quantity || !quantity->unit.empty()) refuse_value(text, "a number of 0 or more");
   return quantity->number;
-}
-
-Duration parse_duration(std::string_view text) {
-  using namespace std::chrono_literals;
-  static constexpr std::array<std::pair<std::string_view, Duration>, 7> units{
-      {{"ns", 1ns}, {"us", 1us}, {"µs", 1us}, {"ms", 1ms}, {"s", 1s}, {"m", 1min}, {"h", 1h}}};
-  if (text == "0") return Duration::zero();
-  if (const auto quantity = split_quantity(text)) {
-    for (const auto& [name, unit] : units) {
-      const Duration duration = quantity->number * unit;
-      if (name == quantity->unit && std::isfinite(duration.count())) return duration;
-    }
-  }
-  refuse_value(text, "a duration such as 200us or 60s (units: ns, us, ms, s, m, h)");
 }
 
 double parse_percentage(std::string_view text) {

@@ -5,7 +5,7 @@
 #include <string>
 #include <string_view>
 
-#include <creel/duration.hpp>
+#include <creel/duration_text.hpp>
 
 // The values that flags take. None is negative or infinite, and each parser throws std::invalid_argument.
 namespace creel::cli {
@@ -14,8 +14,6 @@ namespace creel::cli {
 [[nodiscard]] std::size_t parse_count(std::string_view text);
 /// A number such as "1.3" or "2e3".
 [[nodiscard]] double parse_number(std::string_view text);
-/// A number and a unit: ns, us, ms, s, m or h. Only 0 needs no unit.
-[[nodiscard]] Duration parse_duration(std::string_view text);
 /// "10%" as 0.1. Only 0 needs no sign, since a bare 0.1 could mean two things.
 [[nodiscard]] double parse_percentage(std::string_view text);
 

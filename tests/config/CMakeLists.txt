@@ -1,0 +1,6 @@
+creel_add_test(config_test SOURCES duration_text_test.cpp)
+if(CREEL_WITH_YAML)
+  target_sources(config_test PRIVATE config_test.cpp)
+  target_link_libraries(config_test PRIVATE creel::config)
+  set_source_files_properties(config_test.cpp PROPERTIES COMPILE_DEFINITIONS FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
+endif()
