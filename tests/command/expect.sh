@@ -1,3 +1,4 @@
+#!/bin/bash
 # Sourced by the shell tests of the creel command. They run in an empty folder, and end with `finish`.
 
 folder=$(mktemp -d)

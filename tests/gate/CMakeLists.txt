@@ -5,6 +5,8 @@ add_executable(fake_benchmark fake_benchmark.cpp)
 creel_compile_options(fake_benchmark)
 target_link_libraries(fake_benchmark PRIVATE benchmark::benchmark)
 
-add_test(NAME compare_command
-  COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compare_test.sh $<TARGET_FILE:creel-cli> $<TARGET_FILE:fake_benchmark>)
-set_tests_properties(compare_command PROPERTIES TIMEOUT 600)
+foreach(script compare compare_revision)
+  add_test(NAME ${script}_command
+    COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh $<TARGET_FILE:creel-cli> $<TARGET_FILE:fake_benchmark>)
+  set_tests_properties(${script}_command PROPERTIES TIMEOUT 600)
+endforeach()

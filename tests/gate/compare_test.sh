@@ -1,5 +1,8 @@
 #!/bin/bash
 # compare_test.sh CREEL FAKE_BENCHMARK: runs `creel compare` as a user would, on made-up programs.
+# The programs are given as text, which they expand themselves, and `expect` calls the functions.
+# shellcheck disable=SC2016,SC2317
+# shellcheck source=tests/command/expect.sh
 source "$(dirname "$0")/../command/expect.sh"
 creel=$1 fake=$2
 mkdir scratch

@@ -14,7 +14,7 @@ bool fake(std::string_view fault) {
   return chosen != nullptr && chosen == fault;
 }
 
-benchmark::internal::Benchmark* add(const char* name, double seconds, bool skip = false) {
+auto* add(const char* name, double seconds, bool skip = false) {
   const auto body = [seconds, skip](benchmark::State& state) {
     if (skip) state.SkipWithError("no such device");
     while (state.KeepRunning()) state.SetIterationTime(seconds);
