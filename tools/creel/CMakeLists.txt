@@ -10,6 +10,7 @@ add_executable(creel-cli
   command_line.cpp
   compare.cpp
   main.cpp
+  report.cpp
   topology.cpp
 )
 creel_compile_options(creel-cli)
@@ -18,4 +19,4 @@ target_link_libraries(creel-cli PRIVATE creel-cli-support CLI11::CLI11 nlohmann_
 # Parsing flags needs no speed, and optimising CLI11 is most of its compile time.
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CREEL_VERSION="${PROJECT_VERSION}")
-target_link_libraries(creel-cli PRIVATE creel-gate)
+target_link_libraries(creel-cli PRIVATE creel-benchmark-page creel-gate)

@@ -5,6 +5,7 @@ namespace creel::cli {
 // Each is defined in the file of its name, and returns a static object.
 Subcommand& topology_command();
 Subcommand& compare_command();
+Subcommand& report_command();
 
 }  // namespace creel::cli
 
@@ -14,6 +15,7 @@ int main(int argc, char** argv) {
       {
           &topology_command(),
           &compare_command(),
+          &report_command(),
       },
       argc, argv);
 }

@@ -14,3 +14,8 @@ add_library(creel-page STATIC page.cpp ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
 creel_compile_options(creel-page)
 target_include_directories(creel-page PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(creel-page PRIVATE fmt::fmt JsonCpp::JsonCpp)
+
+# The page of creel-bench's results.
+add_library(creel-benchmark-page STATIC benchmarks.cpp)
+creel_compile_options(creel-benchmark-page)
+target_link_libraries(creel-benchmark-page PUBLIC creel-page creel-scores PRIVATE fmt::fmt)

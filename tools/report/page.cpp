@@ -50,14 +50,14 @@ Json::Value to_json(const Axis& axis) {
 }
 
 // page.js draws on the canvas what its data-chart attribute describes.
-std::string figure(const char* kind, const std::string& title, const Json::Value& chart) {
+std::string figure(const char* kind, std::size_t number, const std::string& title, const Json::Value& chart) {
   Json::StreamWriterBuilder writer;
   writer["indentation"] = "";
   writer["precision"] = 8;
   return fmt::format(
-      "<figure class='{0}'><figcaption>{1}</figcaption>"
+      "<figure class='{0}' id='chart-{3}'><figcaption><a href='#chart-{3}'>{1}</a></figcaption>"
       "<div><canvas role='img' aria-label='{1}' data-chart='{2}'></canvas></div></figure>\n",
-      kind, escaped(title), escaped(Json::writeString(writer, chart)));
+      kind, escaped(title), escaped(Json::writeString(writer, chart)), number);
 }
 
 }  // namespace
@@ -98,7 +98,7 @@ void Page::add(const BarChart& chart) {
     entry["tone"] = name_of(bar.tone);
     entry["mark"] = to_json(bar.mark.value_or(NAN));
   }
-  body_ += figure("bars", chart.title, json);
+  body_ += figure("bars", ++charts_, chart.title, json);
 }
 
 void Page::add(const LineChart& chart) {
@@ -117,7 +117,7 @@ void Page::add(const LineChart& chart) {
     json["marked"]["name"] = chart.marked->name;
     json["marked"]["at"] = to_json(chart.marked->at);
   }
-  body_ += figure("lines", chart.title, json);
+  body_ += figure("lines", ++charts_, chart.title, json);
 }
 
 std::string Page::html() const {

@@ -72,6 +72,7 @@ struct LineChart {
 };
 
 /// Blocks appear in the order they are added. Line charts that follow each other share a row if they fit.
+/// At the address that ends in "#chart-N", the Nth chart fills the window, for a screenshot.
 class Page {
  public:
   explicit Page(std::string title);
@@ -89,6 +90,7 @@ class Page {
  private:
   std::string title_;
   std::string body_;
+  std::size_t charts_ = 0;
 };
 
 }  // namespace creel::report

@@ -92,6 +92,6 @@ Object.assign(Chart.defaults.plugins.legend.labels, {usePointStyle: true, boxHei
 
 for (const canvas of document.querySelectorAll('canvas')) {
   const chart = JSON.parse(canvas.dataset.chart);
-  if (chart.bars) canvas.parentNode.style.height = `${100 + 32 * chart.bars.length}px`;
+  if (chart.bars) canvas.parentNode.style.setProperty('--height', `${100 + 28 * chart.bars.length}px`);
   new Chart(canvas, chart.bars ? barChart(chart) : lineChart(chart));
 }
