@@ -1,0 +1,26 @@
+option(CREEL_LIBFUZZER "Link the fuzz targets with libFuzzer, as the preset fuzz does" OFF)
+
+# Without libFuzzer a target is a test that replays its seeds.
+if(CREEL_LIBFUZZER)
+  add_library(fuzz_main OBJECT libfuzzer_entry.cpp)
+  target_link_options(fuzz_main PUBLIC -fsanitize=fuzzer)
+else()
+  add_library(fuzz_main OBJECT replay.cpp)
+endif()
+creel_compile_options(fuzz_main)
+target_include_directories(fuzz_main PUBLIC ${PROJECT_SOURCE_DIR}/tests)
+
+function(creel_add_fuzz_target name library)
+  add_executable(fuzz_${name} ${name}.cpp)
+  creel_compile_options(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_main ${library})
+  file(GLOB seeds CONFIGURE_DEPENDS seeds/${name}/*)
+  add_test(NAME fuzz_${name}_seeds COMMAND fuzz_${name} ${seeds})
+  set_tests_properties(fuzz_${name}_seeds PROPERTIES TIMEOUT 600)
+endfunction()
+
+creel_add_fuzz_target(duration creel::creel)
+creel_add_fuzz_target(results creel-benchmark-page)
+if(CREEL_WITH_YAML)
+  creel_add_fuzz_target(config creel::config)
+endif()

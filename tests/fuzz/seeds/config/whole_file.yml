@@ -1,0 +1,5 @@
+﻿---
+placement.cpus: [0, 1]
+name: >-
+  pool
+...
