@@ -111,6 +111,7 @@ TEST(Config, SpellingAndEncodingChangeNothing) {
   for (const char c : std::string("app.io: {core_size: 3, keep_alive: 30s}\r\n")) utf16 += {c, '\0'};
   for (const std::string& yaml : std::initializer_list<std::string>{
            "\xef\xbb\xbf# 线程\r\napp:\r\n  io:\r\n    core_size: 3 # три\r\n    keep_alive: 30s\r\n",
+           "app.io:\r  core_size: 3 # comment\r  keep_alive: 30s\r",
            "App.IO.CoreSize: '3'\napp: {io: {KEEP-ALIVE: \"PT30S\"}}",
            "other: 1\n---\napp.io:\n  core.size: +3\n  keep alive: 30000ms\n...\n",
            "d: &d {coreSize: 9, keep_alive: 30s}\napp:\n  io:\n    <<: *d\n    core_size: 3\n", utf16}) {
@@ -163,7 +164,9 @@ TEST(Config, ErrorsNameFileLineKeyAndCause) {
       {"io: {nice: 1}\n---\nio: {fair: true}", "f.yml:3: io: is set in two documents"},
       {"spring.config.activate.on-profile: prod\nio: {nice: 1}", "on-profile"},
       {"ios: {nice: 1}\nother: 2", "f.yml: io: the file has no such section; the nearest is 'ios'"},
-      {"", "no such section"},
+      {"", "the file is empty"},
+      {"io:\n\tfair: true\n\tnice: 1", "not tabs"},
+      {"io:\n  name:\u00a0db\n  nice: 1", "no-break space"},
       {"io:\ncore_size: 2", "the section is empty"},
       {"io:\n  core_size:2", "not a section"},
       {"io:\n  name: \"db\n  core_size: 2\n", "a quote is never closed"},

@@ -133,6 +133,7 @@ Section to_section(Walk walk, const Node::Ptr& document) {
 
 Section find_section(const std::vector<Node::Ptr>& documents, std::string_view name) {
   const std::string key(name);
+  if (documents.empty()) throw Fault{0, key, "the file is empty"};
   std::optional<Section> found;
   std::vector<std::string> others;
   for (const Node::Ptr& document : documents) {

@@ -114,30 +114,41 @@ class TreeBuilder final : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-// yaml-cpp lets a quote that is never closed swallow the rest of a file, unless the file ends within a line.
-// So end it within a comment, in the file's encoding.
-std::string with_last_comment(std::string_view yaml) {
+// Works round two habits of yaml-cpp. It takes no lone CR for a line break, so a comment would swallow the
+// keys after it. And it lets a quote that is never closed swallow the rest of a file, unless the file ends
+// within a line: so end it within a comment, in the file's encoding.
+std::string prepared(std::string_view yaml) {
   using namespace std::string_view_literals;
-  const std::string_view comment = yaml.starts_with("\xff\xfe")   ? "\n\0#\0"sv
-                                   : yaml.starts_with("\xfe\xff") ? "\0\n\0#"sv
-                                                                  : "\n#"sv;
-  return std::string(yaml).append(comment);
+  std::string text(yaml);
+  if (yaml.starts_with("\xff\xfe")) return text.append("\n\0#\0"sv);
+  if (yaml.starts_with("\xfe\xff")) return text.append("\0\n\0#"sv);
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text.append("\n#");
+}
+
+// yaml-cpp's messages do not name the causes that an editor does not show.
+std::string explain(const YAML::Exception& error, const std::string& text) {
+  if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) return "a quote is never closed";
+  if (text.find("\n\t") != std::string::npos) return error.msg + "; indent with spaces, not tabs";
+  if (text.find("\u00a0") != std::string::npos) return error.msg + "; the file has a no-break space (U+00A0)";
+  return error.msg;
 }
 
 }  // namespace
 
 std::vector<Node::Ptr> parse_documents(std::string_view yaml) {
-  std::istringstream in(with_last_comment(yaml));
+  const std::string text = prepared(yaml);
+  std::istringstream in(text);
   TreeBuilder builder;
   try {
     YAML::Parser parser(in);
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    const bool open_quote = error.msg == YAML::ErrorMsg::EOF_IN_SCALAR;
-    const auto last_line = static_cast<std::size_t>(std::ranges::count(yaml, '\n')) + !yaml.ends_with('\n');
-    throw Fault{std::min(line_of(error.mark), last_line), "",
-                "not valid YAML: " + (open_quote ? "a quote is never closed" : error.msg)};
+    const auto last_line = static_cast<std::size_t>(std::ranges::count(text, '\n')) - yaml.ends_with('\n');
+    throw Fault{std::min(line_of(error.mark), last_line), "", "not valid YAML: " + explain(error, text)};
   }
   return builder.take_documents();
 }
