@@ -11,7 +11,10 @@ add_executable(creel-cli
   compare.cpp
   main.cpp
   report.cpp
+  simulate.cpp
+  sizing_flags.cpp
   topology.cpp
+  tune.cpp
 )
 creel_compile_options(creel-cli)
 set_target_properties(creel-cli PROPERTIES OUTPUT_NAME creel RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
@@ -20,3 +23,4 @@ target_link_libraries(creel-cli PRIVATE creel-cli-support CLI11::CLI11 nlohmann_
 set_source_files_properties(command_line.cpp PROPERTIES
   COMPILE_OPTIONS -O0 COMPILE_DEFINITIONS CREEL_VERSION="${PROJECT_VERSION}")
 target_link_libraries(creel-cli PRIVATE creel-benchmark-page creel-gate)
+target_link_libraries(creel-cli PRIVATE creel-advice $<TARGET_NAME_IF_EXISTS:creel-config>)

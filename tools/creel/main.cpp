@@ -6,6 +6,8 @@ namespace creel::cli {
 Subcommand& topology_command();
 Subcommand& compare_command();
 Subcommand& report_command();
+Subcommand& simulate_command();
+Subcommand& tune_command();
 
 }  // namespace creel::cli
 
@@ -16,6 +18,8 @@ int main(int argc, char** argv) {
           &topology_command(),
           &compare_command(),
           &report_command(),
+          &simulate_command(),
+          &tune_command(),
       },
       argc, argv);
 }
