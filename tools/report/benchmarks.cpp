@@ -52,7 +52,7 @@ Bar bar_of(const Score& score, const scoreboard::Comparison& versus) {
 
 // A score's chart follows from its target and never from its outcome, so the first hides no losing row.
 void add_ratio_charts(Page& page, const std::vector<Score>& scores) {
-  const Axis axis{.title = "The rival's figure over creel's: above 1, creel leads", .logarithmic = true};
+  const Axis axis{.title = "The rival's cost ÷ creel's: above 1, creel leads", .logarithmic = true};
   BarChart lead{"Default options against the best C++ peer, where the target is a lead", axis, {}, "Target"};
   BarChart other{"The other targets", axis, {}, "Target"};
   BarChart untargeted{"Without a target", axis};
@@ -153,7 +153,10 @@ void add_machine(Page& page, const results::Results& results) {
   page.heading("The machine");
   for (const std::string& fact : scoreboard::facts_of(results)) page.paragraph(fact);
   Table table{.columns = {"Recorded", "Value"}, .text_columns = 2};
-  for (const auto& [key, value] : results.context) table.rows.push_back({{key}, {value}});
+  for (const auto& [key, value] : results.context) {
+    // That key is about Google Benchmark, whose Debian build says "debug" whatever creel's build is.
+    if (key != "library_build_type") table.rows.push_back({{key}, {value}});
+  }
   page.add(table);
 }
 
