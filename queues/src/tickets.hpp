@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include <creel/sync/platform.hpp>
+
+#include "queues/src/backend.hpp"
+#include "queues/src/sync/spin.hpp"
+
+namespace creel::queues {
+
+/// A queue's tail: numbers the pushes, and settles their races with `close` and `recheck`.
+/// docs/architecture.md gives the argument under "Submit against a retiring worker".
+class Tickets {
+ public:
+  explicit Tickets(std::uint64_t first = 0) noexcept : word_(first * one) {}
+
+  [[nodiscard]] std::uint64_t next() const noexcept { return word_.load(sync::seq_cst) / one; }
+
+  /// Takes the next ticket if `admit(ticket)` agrees. The last call of `admit` had the ticket that was taken.
+  template <class Admit>
+  [[gnu::always_inline]] Push claim(Admit&& admit) {
+    for (;;) {
+      // Acquire: `admit` sees what was written before the last `recheck`, and before the earlier claims.
+      std::uint64_t word = word_.load(sync::acquire);
+      if ((word & (closed | doubted)) != 0) [[unlikely]]
+        return claim_carefully(admit);
+      if (!admit(word / one)) return Push::refused;
+      if (word_.compare_exchange(word, word + one, sync::seq_cst)) [[likely]]
+        return Push::accepted;
+      sync::per_thread<sync::Backoff>().lost();
+    }
+  }
+
+  /// Voids every answer of `admit` so far, but for the number of claims that it returns.
+  [[nodiscard]] std::size_t recheck() noexcept {
+    word_.fetch_or(doubted, sync::seq_cst);
+    return careful_.load(sync::seq_cst);
+  }
+
+  void close() noexcept { word_.fetch_or(closed, sync::seq_cst); }
+
+ private:
+  static constexpr std::uint64_t closed = 1;
+  static constexpr std::uint64_t doubted = 2;
+  static constexpr std::uint64_t one = 4;
+
+  // A second `recheck` would leave the word as it is, and so not fail this claim. It is counted instead.
+  template <class Admit>
+  [[gnu::noinline]] Push claim_carefully(Admit& admit) {
+    careful_.fetch_add(1, sync::seq_cst);
+    const Leave leave{careful_};
+    for (std::uint64_t word = word_.load(sync::seq_cst); (word & closed) == 0;) {
+      if (!admit(word / one)) return Push::refused;
+      if (word_.compare_exchange(word, (word + one) & ~doubted, sync::seq_cst)) return Push::accepted;
+    }
+    return Push::closed;
+  }
+
+  struct Leave {
+    sync::Atomic<std::size_t>& count;
+    // Release: a `recheck` that no longer counts this claim sees its ticket.
+    ~Leave() { count.fetch_sub(1, sync::release); }
+  };
+
+  // The next ticket, and two flags. `closed` is never cleared. `doubted` is cleared only by taking a ticket,
+  // so a word without it never comes back.
+  sync::Atomic<std::uint64_t> word_;
+  sync::Atomic<std::size_t> careful_;
+};
+
+}  // namespace creel::queues
