@@ -5,17 +5,19 @@
 #include <exception>
 #include <functional>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <string>
 #include <utility>
 
 #include <creel/duration.hpp>
+#include <creel/observer.hpp>
 #include <creel/placement.hpp>
+#include <creel/task.hpp>
 
 namespace creel {
 
 class Executor;
-class Task;
 
 /// No limit, for `max_size` or a queue's capacity.
 inline constexpr std::size_t unlimited = std::numeric_limits<std::size_t>::max();
@@ -145,6 +147,8 @@ struct Options {
   std::optional<int> nice{};
   /// Keeps the histograms that Executor::timings returns.
   bool timings = false;
+  /// Sees every task; a TraceRecorder, say.
+  std::shared_ptr<TaskObserver> trace{};
 };
 
 /// The options with every default filled in. Throws std::invalid_argument, naming the field and its value,

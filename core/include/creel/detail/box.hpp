@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+
+namespace creel::detail {
+
+/// Memory for a callable that does not fit in a queue's slot. It is cut from a chunk that belongs to the
+/// allocating thread, because freeing on one thread what `malloc` gave another costs ten times as much.
+class Box {
+ public:
+  /// Throws std::bad_alloc.
+  [[nodiscard]] static Box allocate(std::size_t size, std::size_t alignment);
+  /// Once, on any thread.
+  void free() const noexcept;
+
+  [[nodiscard]] void* data() const noexcept { return data_; }
+
+  struct Chunk;
+
+ private:
+  Box(void* data, Chunk* chunk) noexcept : data_(data), chunk_(chunk) {}
+
+  void* data_;
+  Chunk* chunk_;
+};
+
+}  // namespace creel::detail

@@ -1,0 +1,190 @@
+#include <creel/detail/future_state.hpp>
+
+#include <utility>
+
+#include <creel/detail/context.hpp>
+#include <creel/detail/pool.hpp>
+#include <creel/task.hpp>
+
+#include "core/src/errors.hpp"
+#include "queues/src/sync/spin.hpp"
+
+namespace creel::detail {
+namespace {
+
+void run_cell(TaskCell& cell) {
+  FutureState& state = *cell.as<FutureState*>();
+  if (state.claim() != FutureState::Claim::open) return state.release_producer();
+  state.run();
+  state.finish(state.publish());
+}
+
+void destroy_cell(TaskCell& cell) noexcept { cell.as<FutureState*>()->abandon(); }
+
+}  // namespace
+
+const TaskOps FutureState::task_ops{TaskOps::Kind::future, run_cell, destroy_cell, nullptr};
+
+/// The task as its decorators see it. They go inside the state, so that cancelling destroys them too, a
+/// worker that waits runs them too, and they have returned when the future is ready.
+struct FutureState::Inner {
+  FutureState* state;
+
+  void operator()() const {
+    // A decorator that keeps the task for later has cancelled it.
+    if (Context::own().state != state) return;
+    try {
+      state->call();
+    } catch (...) {
+      state->fail(std::current_exception());
+      throw;
+    }
+  }
+};
+
+FutureState::FutureState() noexcept = default;
+
+FutureState::~FutureState() {
+  if (!error_) return;
+  if (const std::shared_ptr<Pool> pool = failed_in_.lock()) {
+    pool->report(error_);
+    sync::note_release(pool.get());
+  } else if (worth_reporting(error_)) {
+    print_error(nullptr, error_);
+  }
+}
+
+void FutureState::decorate(Pool& pool) { decorated_ = std::make_unique<Task>(pool.decorate(Inner{this})); }
+
+FutureState::Claim FutureState::claim_of(std::uint32_t word) noexcept {
+  if ((word & inlined) != 0) return Claim::inlined;
+  return (word & (started | ready_bit)) != 0 ? Claim::cancelled : Claim::open;
+}
+
+FutureState::Claim FutureState::take_back() noexcept {
+  owner_.store(0, sync::relaxed);
+  // Release: a `claim_inline` that sees the new count sees no owner.
+  return claim_of(word_.fetch_add(one_return, sync::release));
+}
+
+FutureState::Claim FutureState::claim() noexcept {
+  // A guess instead of a load, which would fetch the line once to read and again to write.
+  std::uint32_t word = producer | consumer;
+  while (claim_of(word) == Claim::open && !word_.compare_exchange(word, word | started, sync::relaxed)) {
+  }
+  return claim_of(word);
+}
+
+bool FutureState::claim_inline(std::uint64_t pool_id) noexcept {
+  std::uint32_t word = word_.load(sync::acquire);
+  while (claim_of(word) == Claim::open && owner_.load(sync::acquire) >> 1 == pool_id) {
+    if (word_.compare_exchange(word, word | started | inlined, sync::acquire)) return true;
+  }
+  return false;
+}
+
+bool FutureState::run() noexcept {
+  {
+    const Scoped running(Context::own().state, this);
+    try {
+      decorated_ ? (*decorated_)() : call();
+    } catch (...) {
+      fail(std::current_exception());
+    }
+    discard_all();
+  }
+  return !error_;
+}
+
+void FutureState::fail(std::exception_ptr error) noexcept {
+  error_ = std::move(error);
+  if (Pool* pool = Context::own().pool) failed_in_ = pool->weak_from_this();
+}
+
+void FutureState::discard_all() noexcept {
+  decorated_.reset();
+  discard();
+}
+
+FutureState::Aftermath FutureState::publish(std::uint32_t flipped) noexcept {
+  waker_cpu_.store(sync::current_cpu(), sync::relaxed);
+  // One step sets `ready_bit`, which is clear, and clears `producer`, which is set. Release: the outcome.
+  return made_ready(word_.fetch_add((flipped & ready_bit) - (flipped & producer), sync::release));
+}
+
+// The state may be gone by now, unless the result says otherwise.
+FutureState::Aftermath FutureState::made_ready(std::uint32_t before) noexcept {
+  if ((before & sleeper) != 0) sync::futex_wake(&word_);
+  if ((before & attached) != 0) return Aftermath::fire;
+  return (before & consumer) != 0 ? Aftermath::none : Aftermath::destroy;
+}
+
+void FutureState::finish(Aftermath aftermath) noexcept {
+  if (aftermath == Aftermath::none) return;
+  // The continuation, or the consumer's last use.
+  static_cast<void>(word_.load(sync::acquire));
+  if (aftermath == Aftermath::fire) return continuation_->fire();
+  delete this;
+}
+
+void FutureState::abandon() noexcept {
+  if (claim() != Claim::open) return release_producer();
+  discard_all();
+  finish(publish());
+}
+
+void FutureState::release(std::uint32_t reference) noexcept {
+  const std::uint32_t other = (producer | consumer) ^ reference;
+  // Release: this side's last use, to the `finish` that destroys the state.
+  if ((word_.load(sync::relaxed) & other) == 0 || (word_.fetch_sub(reference, sync::release) & other) == 0) {
+    finish(Aftermath::destroy);
+  }
+}
+
+void FutureState::set_stop_link(std::unique_ptr<StopLink> link) noexcept {
+  stop_ = std::move(link);
+  // Release: the link, to `cancel`. Whichever of the two comes second makes the request.
+  if ((word_.fetch_or(has_stop, sync::acq_rel) & stop_wanted) != 0) stop_->request();
+}
+
+bool FutureState::cancel() noexcept {
+  for (std::uint32_t word = word_.load(sync::acquire); (word & ready_bit) == 0;) {
+    const bool running = (word & started) != 0;
+    if (!word_.compare_exchange(word, word | (running ? stop_wanted : ready_bit), sync::acq_rel)) continue;
+    if (running) {
+      if ((word & has_stop) != 0) stop_->request();
+      return false;
+    }
+    discard_all();
+    finish(made_ready(word));
+    return true;
+  }
+  return false;
+}
+
+bool FutureState::attach(Continuation& continuation) noexcept {
+  continuation_ = &continuation;
+  // Release: the continuation, to whoever makes the future ready. `ready` acquires the outcome.
+  return !(ready() || ((word_.fetch_or(attached, sync::release) & ready_bit) != 0 && ready()));
+}
+
+void FutureState::wait() noexcept {
+  const Context& context = Context::own();
+  if (context.host != nullptr && claim_inline(context.worker_of)) return context.host->run_inline(*this);
+  static_cast<void>(wait(sync::Deadline::never()));
+}
+
+bool FutureState::wait(sync::Deadline deadline) noexcept {
+  if (deadline == sync::Deadline::past()) return ready();
+  auto& spinner = sync::per_thread<sync::Spinner>();
+  if ((owner_.load(sync::relaxed) & no_spin) == 0 && spinner.spin([this] { return ready(); }, deadline))
+    return true;
+  const sync::Time since = sync::now();
+  for (std::uint32_t word = 0; ((word = word_.fetch_or(sleeper, sync::acquire)) & ready_bit) == 0;) {
+    if (!sync::futex_wait(word_, word | sleeper, deadline.time())) return ready();
+  }
+  spinner.slept(since, waker_cpu_.load(sync::relaxed));
+  return true;
+}
+
+}  // namespace creel::detail

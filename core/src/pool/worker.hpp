@@ -1,0 +1,108 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <exception>
+#include <optional>
+#include <utility>
+
+#include <creel/detail/context.hpp>
+#include <creel/detail/future_state.hpp>
+#include <creel/detail/task_cell.hpp>
+
+#include "core/src/pool/crew.hpp"
+#include "core/src/pool/seeker.hpp"
+#include "core/src/pool/shared.hpp"
+#include "core/src/pool/store.hpp"
+
+namespace creel::detail {
+
+/// The worker loop: runs tasks, and counts each one's fate.
+template <queues::Backend Queue>
+class alignas(sync::padding) Worker final : public Job, private Host {
+ public:
+  Worker(Shared& shared, StoreOf<Queue>& store, Crew& crew, std::size_t index)
+      : shared_(shared),
+        store_(store),
+        tally_(shared.ledger.tally(index)),
+        seeker_(shared, store, crew, tally_, index) {}
+
+  void run(TaskCell& first) noexcept override {
+    const Scoped pool(Context::own().pool, &shared_.pool);
+    const Scoped<Host*> host(Context::own().host, this);
+    if (first.ops != nullptr) perform(first);
+    alignas(TaskCell::alignment) TaskCell task;
+    while (seeker_.next(task)) perform(task);
+  }
+
+ private:
+  /// Inline runs between sweeps. More make a sweep cheaper for each; fewer leave less memory in husks.
+  static constexpr std::uint32_t sweep_every = 1024;
+
+  [[gnu::always_inline]] void perform(TaskCell& task) noexcept {
+    if (task.ops->kind == TaskOps::Kind::future) return perform(*task.as<FutureState*>());
+    if (task.ops->kind == TaskOps::Kind::husk) [[unlikely]]
+      return tally_.add_husks(-1);
+    try {
+      task.ops->run(task);
+    } catch (...) {
+      shared_.ledger.count_failed();
+      shared_.pool.report(std::current_exception());
+    }
+    tally_.complete();
+  }
+
+  void perform(FutureState& state) noexcept {
+    if (const FutureState::Claim claim = state.claim(); claim != FutureState::Claim::open) [[unlikely]] {
+      state.release_producer();
+      return claim == FutureState::Claim::inlined ? tally_.add_husks(-1) : shared_.ledger.count_dropped();
+    }
+    if (!state.run()) shared_.ledger.count_failed();
+    tally_.complete_unsettled();
+    // Whoever waits for this future may submit again at once, and would wake another worker for it.
+    seeker_.search_early();
+    if (const FutureState::Aftermath aftermath = state.publish(); aftermath != FutureState::Aftermath::none) {
+      seeker_.stop_searching();
+      state.finish(aftermath);
+    }
+    tally_.settle();
+  }
+
+  void run_inline(FutureState& state) noexcept override {
+    tally_.add_husks(1);
+    {
+      const Scoped pool(Context::own().pool, &shared_.pool);
+      if (!state.run()) shared_.ledger.count_failed();
+    }
+    tally_.complete();
+    tally_.flush();
+    shared_.room.signal();
+    state.publish_inlined();
+    if (++inlined_ % sweep_every == 0) sweep();
+  }
+
+  // Workers deep in a recursion of `get`s do not come back to the queue, where a husk is left for each.
+  void sweep() noexcept {
+    struct Husks final : Judge {
+      explicit Husks(Ledger::Tally& own) noexcept : tally(own) {}
+      queues::Sift operator()(TaskCell& task) noexcept override {
+        if (task.ops->kind != TaskOps::Kind::future || !task.as<FutureState*>()->was_inlined())
+          return queues::Sift::keep;
+        task.as<FutureState*>()->release_producer();
+        tally.add_husks(-1);
+        return queues::Sift::taken;
+      }
+      Ledger::Tally& tally;
+    } husks(tally_);
+    for (std::size_t level = 0; level < shared_.options.queue.levels(); ++level) store_.sift(level, husks);
+  }
+
+  Shared& shared_;
+  StoreOf<Queue>& store_;
+  Ledger::Tally& tally_;
+  Seeker<Queue> seeker_;
+  std::uint32_t inlined_ = 0;
+};
+
+}  // namespace creel::detail

@@ -1,0 +1,7 @@
+add_executable(quickstart quickstart.cpp)
+creel_compile_options(quickstart)
+target_link_libraries(quickstart PRIVATE creel::creel)
+if(CREEL_BUILD_TESTS)
+  add_test(NAME quickstart COMMAND quickstart)
+  set_tests_properties(quickstart PROPERTIES PASS_REGULAR_EXPRESSION "sum of squares: 333833500\n.* completed=1000 ")
+endif()
