@@ -21,6 +21,7 @@ endfunction()
 
 creel_add_fuzz_target(duration creel::creel)
 creel_add_fuzz_target(results creel-benchmark-page)
+creel_add_fuzz_target(trace creel::sizing)
 if(CREEL_WITH_YAML)
   creel_add_fuzz_target(config creel::config)
 endif()
