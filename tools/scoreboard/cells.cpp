@@ -27,7 +27,7 @@ Cells cells_of(const Score& score) {
     cells.insert(cells.end(), {versus->rival, number_text(versus->rival_value),
                                number_text(versus->ratio.median) + 'x', interval(versus->ratio, "x")});
   } else {
-    cells.insert(cells.end(), {"", "", "", interval(score.value, "")});
+    cells.insert(cells.end(), {score.least_ratio ? score.against : "", "", "", interval(score.value, "")});
   }
   cells.push_back(score.least_ratio  ? fmt::format("{:.3g}x", *score.least_ratio)
                   : score.most_value ? fmt::format("at most {}", *score.most_value)

@@ -63,6 +63,7 @@ Score against_target(const Benchmark& benchmark, const Pools& pools, const std::
   const std::vector<double> own = required_values(benchmark, metric);
   Score score{split_name(benchmark.name), metric, results::estimate_median(own),
               compare(own, pools, metric, against)};
+  score.against = against;
   if (least > 0) {
     score.least_ratio = least;
     score.verdict = score.comparison ? judge(score.comparison->ratio.median >= least,
@@ -86,7 +87,8 @@ void add_scores(const Benchmark& benchmark, const Pools& pools, std::vector<Scor
   for (const auto& [counter, bound] : benchmark.runs.front().counters) {
     const std::vector<std::string> parts = split(counter, ':');
     if (parts[0] == "target" && parts.size() == 3) {
-      scores.push_back(against_target(benchmark, pools, parts[1], parts[2], bound));
+      Score found = against_target(benchmark, pools, parts[1], parts[2], bound);
+      if (found.comparison || found.least_ratio) scores.push_back(std::move(found));
     } else if (parts[0] == "limit" && parts.size() == 2) {
       scores.push_back(against_limit(benchmark, parts[1], bound));
     }

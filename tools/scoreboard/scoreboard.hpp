@@ -54,7 +54,8 @@ struct Score {
   std::optional<double> least_ratio{};  ///< A target for the ratio.
   std::optional<double> most_value{};   ///< A limit on the value.
   Verdict verdict = Verdict::none;
-  std::string error{};  ///< Why it failed, in which case there are no figures.
+  std::string against{};  ///< The rivals asked for: "peers", or pools joined by commas.
+  std::string error{};    ///< Why it failed, in which case there are no figures.
 };
 
 /// In the file's order: a score for each target and limit; for each of creel's pools that has neither, its
