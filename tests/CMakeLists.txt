@@ -6,6 +6,10 @@ endif()
 add_subdirectory(affinity)
 add_subdirectory(config)
 
+if(CREEL_BUILD_BENCH)
+  add_subdirectory(bench)
+endif()
+
 if(CREEL_BUILD_TOOLS)
   add_subdirectory(command)
   add_subdirectory(results)
