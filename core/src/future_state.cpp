@@ -1,5 +1,6 @@
 #include <creel/detail/future_state.hpp>
 
+#include <stdexcept>
 #include <utility>
 
 #include <creel/detail/context.hpp>
@@ -127,8 +128,9 @@ void FutureState::finish(Aftermath aftermath) noexcept {
   delete this;
 }
 
-void FutureState::abandon() noexcept {
+void FutureState::abandon(const std::exception_ptr& error) noexcept {
   if (claim() != Claim::open) return release_producer();
+  if (error) fail(error);
   discard_all();
   finish(publish());
 }
@@ -168,14 +170,18 @@ bool FutureState::attach(Continuation& continuation) noexcept {
   return !(ready() || ((word_.fetch_or(attached, sync::release) & ready_bit) != 0 && ready()));
 }
 
-void FutureState::wait() noexcept {
+void FutureState::wait() {
   const Context& context = Context::own();
   if (context.host != nullptr && claim_inline(context.worker_of)) return context.host->run_inline(*this);
   static_cast<void>(wait(sync::Deadline::never()));
 }
 
-bool FutureState::wait(sync::Deadline deadline) noexcept {
+bool FutureState::wait(sync::Deadline deadline) {
   if (deadline == sync::Deadline::past()) return ready();
+  if (const std::uint64_t strand = Context::own().strand;
+      strand != 0 && owner_.load(sync::relaxed) >> 1 == strand && !ready()) {
+    throw std::logic_error("creel: a task of a strand would wait for a task that cannot run before it ends");
+  }
   auto& spinner = sync::per_thread<sync::Spinner>();
   if ((owner_.load(sync::relaxed) & no_spin) == 0 && spinner.spin([this] { return ready(); }, deadline))
     return true;

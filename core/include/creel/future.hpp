@@ -44,8 +44,9 @@ class Future {
   /// Waits, then returns the value or throws the task's exception, or CancelledError if it never ran. Only
   /// once.
   T get() {
-    if (std::exchange(taken_, true)) detail::throw_no_result();
+    if (taken_) detail::throw_no_result();
     wait();
+    taken_ = true;
     return state_->take();
   }
 

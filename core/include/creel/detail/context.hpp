@@ -34,6 +34,8 @@ struct Context {
   /// returns.
   std::uint64_t worker_of = 0;
   std::uint64_t holding_up = 0;
+  /// The id of the strand whose turn is running.
+  std::uint64_t strand = 0;
   std::optional<std::size_t> worker_index;
 
   [[nodiscard]] static Context& own() noexcept { return sync::per_thread<Context>(); }

@@ -52,7 +52,8 @@ class FutureState {
   static const TaskOps task_ops;
   /// Runs the callable inside the pool's decorators. Only before the future has been given to anybody.
   void decorate(Pool& pool);
-  /// From now on a worker of that pool may run the task when it waits for it.
+  /// From now on a worker of that pool may run the task when it waits for it. Given a strand's id, a wait
+  /// inside that strand throws.
   void accepted_by(std::uint64_t pool_id, bool may_spin) noexcept {
     // Release: the callable and its decorators, to `claim_inline`.
     owner_.store(pool_id << 1 | (may_spin ? 0 : no_spin), sync::release);
@@ -72,8 +73,8 @@ class FutureState {
   void finish(Aftermath aftermath) noexcept;
   /// Publishes a task that was run by `Host::run_inline`, whose queue still holds the producer's pointer.
   void publish_inlined() noexcept { finish(publish(ready_bit)); }
-  /// Gives up a task without running it.
-  void abandon() noexcept;
+  /// Gives up a task without running it. The future throws `error`, or without one CancelledError.
+  void abandon(const std::exception_ptr& error = nullptr) noexcept;
   void release_producer() noexcept { release(producer); }
 
   // The running task's side.
@@ -84,9 +85,10 @@ class FutureState {
   // The consumer's side. It ends with `release_consumer`.
 
   [[nodiscard]] bool ready() const noexcept { return (word_.load(sync::acquire) & ready_bit) != 0; }
-  /// On a worker of the task's pool, runs the task if it has not started.
-  void wait() noexcept;
-  [[nodiscard]] bool wait(sync::Deadline deadline) noexcept;
+  /// On a worker of the task's pool, runs the task if it has not started. Both waits throw
+  /// std::logic_error inside the strand that holds the task.
+  void wait();
+  [[nodiscard]] bool wait(sync::Deadline deadline);
   [[nodiscard]] bool cancel() noexcept;
   /// At most once. False if the future is ready: then the continuation will not be fired.
   [[nodiscard]] bool attach(Continuation& continuation) noexcept;
