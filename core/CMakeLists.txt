@@ -4,6 +4,7 @@ target_include_directories(creel PRIVATE ${PROJECT_SOURCE_DIR})
 target_sources(creel PRIVATE src/box.cpp src/errors.cpp src/executor.cpp src/future_state.cpp src/stats.cpp)
 target_sources(creel PRIVATE src/pool/callbacks.cpp src/pool/crew.cpp src/pool/door.cpp src/pool/lifecycle.cpp
   src/pool/policy.cpp src/pool/pool.cpp src/pool/thread_setup.cpp)
+target_sources(creel PRIVATE src/thread_times.cpp src/trace_recorder.cpp)
 # g++ warns of moodycamel's fences; sharded.hpp tells ThreadSanitizer what they order.
 target_compile_options(creel PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 

@@ -5,6 +5,7 @@ endif()
 
 add_subdirectory(affinity)
 add_subdirectory(config)
+add_subdirectory(recorder)
 
 if(CREEL_BUILD_BENCH)
   add_subdirectory(bench)

@@ -1,0 +1,1 @@
+creel_add_test(trace_recorder_test SOURCES trace_recorder_test.cpp)
