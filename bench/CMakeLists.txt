@@ -46,3 +46,7 @@ if(CREEL_PEERS_PREFIX)
 endif()
 # Nothing in these is timed, and optimising them is most of their compile time.
 set_source_files_properties(catalog.cpp context.cpp main.cpp pools/jdk.cpp rows.cpp PROPERTIES COMPILE_OPTIONS -O0)
+
+if(CREEL_BUILD_TOOLS)
+  add_subdirectory(sizing)
+endif()

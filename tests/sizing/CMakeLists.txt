@@ -1,4 +1,5 @@
-creel_add_test(sizing_test SOURCES simulator_test.cpp trace_test.cpp tuner_test.cpp LIBRARIES creel::sizing)
+creel_add_test(sizing_test SOURCES replay_test.cpp simulator_test.cpp trace_test.cpp tuner_test.cpp
+  LIBRARIES creel::sizing)
 target_compile_definitions(sizing_test PRIVATE FIXTURES="${CMAKE_CURRENT_SOURCE_DIR}")
 
 add_test(NAME sizing_commands

@@ -6,8 +6,9 @@ source "$fixtures/../command/expect.sh"
 creel=$1 with_yaml=$2
 cp "$fixtures/slow-tasks.csv" trace.csv
 load=(--rate 1000 --cpu 100us --blocked 4ms --tasks 5000 --cpus 2)
+costs=(--thread-start 50us --wake-up 10us)
 simulate() { "$creel" simulate "$@"; }
-tune() { "$creel" tune "$@"; }
+tune() { "$creel" tune "${costs[@]}" "$@"; }
 
 # Predictions.
 pool=(--core 2 --max 4 --capacity 5 --on-saturation caller_runs)
@@ -21,12 +22,11 @@ expect 0 'Workers +9 at most' simulate "${load[@]}" --core 2 --max 9
 [[ $(simulate "${load[@]}") != "$(simulate "${load[@]}" --seed 2)" ]] || fail "two seeds gave one answer"
 
 # Advice.
-costs=(--thread-start 50us --wake-up 10us)
 expect 0 'the fewest workers.*0\.5x.*1\.3x[^x]* met.*2x.* missed' tune "${load[@]}" --p99 25ms
 tune "${load[@]}" --p99 25ms --report tune.html > stdout.txt
 grep -q 'Chosen: ' tune.html || fail "the report marks no choice"
 expect 0 '"core_size".*"max_size".*"queue_capacity".*"predicted"' \
-  tune "${load[@]}" "${costs[@]}" --p99 25ms -o pool.yml --json
+  tune "${load[@]}" --p99 25ms -o pool.yml --json
 if ((with_yaml)); then
   first_mean() { grep -m1 -o '"mean.*' stdout.txt; }
   tuned=$(first_mean)
@@ -38,6 +38,7 @@ if ((with_yaml)); then
 else
   expect 2 'yaml-cpp' simulate "${load[@]}" --config pool.yml
 fi
+expect 0 'on a real pool.*Predicted .*ms.*Measured .*s' tune "${load[@]}" --p99 40ms --verify --verify-for 200ms
 expect 0 'only because the trace ends' tune --trace trace.csv --p99 1m
 expect 1 "tasks' own p99 is 20s" tune --trace trace.csv --p99 1s -o none.yml
 [[ ! -e none.yml ]] || fail "a config was written for a goal that cannot be met"

@@ -79,6 +79,15 @@ TEST(Simulator, SharesCpusAmongRunnableWorkers) {
   EXPECT_EQ(two.latency, (Distribution{17750us, 15ms, 36ms, 36ms}));
 }
 
+TEST(Simulator, ChargesOnlyThreadsThatFindEveryCpuBusy) {
+  const Machine machine{.cpus = 2, .time_slice = 1ms};
+  const std::vector<Job> load{{0ms, 10ms, 0ms}, {1ms, 10ms, 0ms}, {2ms, 1ms, 0ms}};
+  EXPECT_EQ(simulate(load, {.core_size = 2}, machine), simulate(load, {.core_size = 2}, {.cpus = 2}));
+  const Outcome contended = simulate(load, {.core_size = 3}, machine);
+  EXPECT_EQ(contended.wait.max, 500us);
+  EXPECT_GT(contended.latency.max, simulate(load, {.core_size = 3}, {.cpus = 2}).latency.max);
+}
+
 TEST(Simulator, AppliesEachSaturationPolicy) {
   const auto run = [](Saturation policy, bool closed_loop = false) {
     return simulate(sleepers(4, 1ms, 10ms),

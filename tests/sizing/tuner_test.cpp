@@ -29,7 +29,7 @@ std::size_t least_max_of_all(Load load, const Goal& goal, const Machine& machine
 }
 
 TEST(Tuner, FindsWhatAnExhaustiveSearchFinds) {
-  const Machine machine{2, 50us, 10us};
+  const Machine machine{2, 50us, 10us, usual_time_slice};
   std::size_t solved = 0;
   for (std::uint64_t seed = 1; seed <= 36; ++seed) {
     const Duration cpu = 450us * (seed % 4);

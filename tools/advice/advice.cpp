@@ -4,6 +4,8 @@
 #include <cmath>
 #include <set>
 
+#include <creel/sizing/replay.hpp>
+
 namespace creel::advice {
 namespace {
 
@@ -45,6 +47,13 @@ Advice advise(Load load, const Goal& goal, const Machine& machine, const Progres
     advice.answer = std::get<Limit>(found);
   }
   return advice;
+}
+
+Verification verify(Load load, const Sizes& chosen, const Machine& here, Duration length,
+                    const Progress& on_progress) {
+  const Load start(load.begin(), std::ranges::upper_bound(load, length, {}, &Job::arrival));
+  const Options options = options_for(chosen);
+  return {demand_of(start), here.cpus, simulate(start, options, here), replay(start, options, on_progress)};
 }
 
 std::vector<SizePoint> vary_max(Load load, const Advice& advice, const Sizes& chosen,

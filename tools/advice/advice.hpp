@@ -62,6 +62,10 @@ struct Advice {
 [[nodiscard]] Advice advise(sizing::Load load, const sizing::Goal& goal, const sizing::Machine& machine,
                             const Progress& on_progress);
 
+/// Simulates and replays the tasks that arrive within `length`, on the machine that this runs on.
+[[nodiscard]] Verification verify(sizing::Load load, const sizing::Sizes& chosen, const sizing::Machine& here,
+                                  Duration length, const Progress& on_progress);
+
 /// Pools from about half the chosen max to twice it, the chosen one included.
 [[nodiscard]] std::vector<SizePoint> vary_max(sizing::Load load, const Advice& advice,
                                               const sizing::Sizes& chosen, const Progress& on_progress);

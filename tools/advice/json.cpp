@@ -31,7 +31,8 @@ Json common_keys(const Demand& demand, const Machine& machine) {
           {"tasks", demand.tasks},
           {"cpus", machine.cpus},
           {"thread_start_us", machine.thread_start.count()},
-          {"wake_up_us", machine.wake_up.count()}};
+          {"wake_up_us", machine.wake_up.count()},
+          {"time_slice_us", machine.time_slice.count()}};
 }
 
 const char* name_of(Limit limit) {

@@ -50,11 +50,14 @@ void MachineFlags::declare(Flags& flags, const std::string& thread_start_default
   flags.value("--thread-start", thread_start_,
               "The time to start a worker (default: " + thread_start_default + ")");
   flags.value("--wake-up", wake_up_, "The time to wake an idle worker (default: " + wake_up_default + ")");
+  flags.value(
+      "--time-slice", time_slice_,
+      "Of the scheduler; 0 shares the CPUs perfectly (default: " + format_duration(time_slice_) + ")");
 }
 
 sizing::Machine MachineFlags::over(const sizing::Machine& machine) const {
   return {cpus_.value_or(machine.cpus), thread_start_.value_or(machine.thread_start),
-          wake_up_.value_or(machine.wake_up)};
+          wake_up_.value_or(machine.wake_up), time_slice_};
 }
 
 }  // namespace creel::cli

@@ -39,6 +39,7 @@ class MachineFlags {
   std::optional<std::size_t> cpus_;
   std::optional<Duration> thread_start_;
   std::optional<Duration> wake_up_;
+  Duration time_slice_ = sizing::usual_time_slice;
 };
 
 }  // namespace creel::cli

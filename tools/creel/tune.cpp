@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <system_error>
 
-#include <creel/cpus.hpp>
+#include <creel/sizing/replay.hpp>
 
 #include "tools/advice/output.hpp"
 #include "tools/creel/progress.hpp"
@@ -56,6 +56,9 @@ class TuneCommand final : public Subcommand {
         "--sustained", goal_.sustained,
         "The load goes on after the trace ends, so the pool must keep up with it (always, with --rate)");
     machine_.declare(flags, "measured here", "measured here");
+    const Flag verify = flags.toggle("--verify", verify_,
+                                     "Replay the load on a real pool, and print measured beside predicted");
+    flags.value("--verify-for", verify_for_, "How much of the load to replay (default: 10s)").needs(verify);
     flags.value("-o,--output", config_, "Write the pool as a config file, in the section 'pool'");
     flags.value("--report", report_, "Write a page that draws latency and rejections against pool size");
   }
@@ -66,12 +69,17 @@ class TuneCommand final : public Subcommand {
     refuse_same_file("-o and --report", config_, report_);
     if (!load_.trace()) goal_.sustained = true;
     const std::vector<sizing::Job> load = load_.read();
-    const sizing::Machine here{usable_cpus()};
+    const sizing::Machine here = sizing::measure_machine();
 
     advice::Advice advice = with_progress("Tuning", [&](const auto& progress) {
       return advice::advise(load, goal_, machine_.over(here), progress);
     });
     auto* chosen = std::get_if<advice::Recommendation>(&advice.answer);
+    if (verify_ && chosen != nullptr) {
+      chosen->verification = with_progress("Verifying", [&](const auto& progress) {
+        return advice::verify(load, chosen->sizes, here, verify_for_, progress);
+      });
+    }
     std::cout << (format == Format::json ? to_json(advice) : to_text(advice)) << std::flush;
 
     if (config_ && chosen != nullptr) save(*config_, to_yaml(advice, chosen->sizes));
@@ -89,6 +97,8 @@ class TuneCommand final : public Subcommand {
   LoadFlags load_;
   MachineFlags machine_;
   sizing::Goal goal_;
+  bool verify_ = false;
+  Duration verify_for_ = std::chrono::seconds(10);
   Path config_;
   Path report_;
 };

@@ -4,6 +4,7 @@ find_path(CREEL_CSV_INCLUDE_DIR csv.h REQUIRED DOC "The folder of libcsv's heade
 creel_add_library(sizing
   src/load.cpp
   src/outcome.cpp
+  src/replay.cpp
   src/simulator.cpp
   src/trace.cpp
   src/tuner.cpp

@@ -8,6 +8,7 @@
 
 #include <creel/admission.hpp>
 
+#include "contention.hpp"
 #include "timeline.hpp"
 
 namespace creel::sizing {
@@ -18,9 +19,9 @@ struct Submission {
   Duration time;
 };
 
-// A task waits for its thread, computes, blocks, and finishes. An event is the start of one of the last
-// three.
-enum class Step : char { compute, block, finish };
+// The life of a task: its thread wakes and waits for a CPU, computes, blocks, wakes and waits again, and
+// finishes. An event is the start of one step.
+enum class Step : char { wake, compute, block, resume, finish };
 enum class Runner : char { worker, submitter };
 
 struct Event {
@@ -31,8 +32,8 @@ struct Event {
 
 class Simulation {
  public:
-  Simulation(const Options& resolved, const Machine& machine)
-      : options_(resolved), machine_(machine), timeline_(machine.cpus) {
+  Simulation(const Options& resolved, const Machine& machine, Duration mean_cpu)
+      : options_(resolved), machine_(machine), contention_(machine, mean_cpu), timeline_(machine.cpus) {
     if (options_.prestart) idle_prestarted_ = workers_ = outcome_.largest_pool_size = options_.core_size;
   }
 
@@ -103,9 +104,9 @@ class Simulation {
     ++outcome_.accepted;
     if (admission == Admission::start_worker) {
       outcome_.largest_pool_size = std::max(outcome_.largest_pool_size, ++workers_);
-      timeline_.after_delay(machine_.thread_start, {task, Step::compute, Runner::worker});
+      timeline_.after_delay(machine_.thread_start, {task, Step::wake, Runner::worker});
     } else if (take_idle_worker()) {
-      timeline_.after_delay(machine_.wake_up, {task, Step::compute, Runner::worker});
+      timeline_.after_delay(machine_.wake_up, {task, Step::wake, Runner::worker});
     } else {
       queue_.push_back(task);
     }
@@ -134,15 +135,31 @@ class Simulation {
     }
   }
 
+  // Takes the task through its steps until one of them takes time.
   void perform(const Event& event) {
     const auto& [task, step, runner] = event;
-    if (step == Step::compute) {
-      waits_.push_back(timeline_.now() - task.time);
-      if (task.job->cpu > Duration::zero())
-        return timeline_.after_computing(task.job->cpu, {task, Step::block, runner});
-    }
-    if (step != Step::finish && task.job->blocked > Duration::zero()) {
-      return timeline_.after_delay(task.job->blocked, {task, Step::finish, runner});
+    const Job& job = *task.job;
+    const std::size_t rivals = timeline_.runnable();
+    const Duration turn = contention_.wait_for_turn(rivals);
+    constexpr Duration none{};
+    switch (step) {
+      case Step::wake:
+        if (turn > none) return timeline_.after_delay(turn, {task, Step::compute, runner});
+        [[fallthrough]];
+      case Step::compute:
+        waits_.push_back(timeline_.now() - task.time);
+        if (const Duration cpu = job.cpu + contention_.lost_to_imbalance(rivals, job.cpu); cpu > none) {
+          return timeline_.after_computing(cpu, {task, Step::block, runner});
+        }
+        [[fallthrough]];
+      case Step::block:
+        if (job.blocked == none) break;
+        return timeline_.after_delay(job.blocked + machine_.wake_up, {task, Step::resume, runner});
+      case Step::resume:
+        if (turn > none) return timeline_.after_delay(turn, {task, Step::finish, runner});
+        break;
+      case Step::finish:
+        break;
     }
     latencies_.push_back(timeline_.now() - task.time);
     if (runner == Runner::worker) {
@@ -164,6 +181,7 @@ class Simulation {
 
   const Options& options_;
   const Machine& machine_;
+  Contention contention_;
   Timeline<Event> timeline_;
 
   std::size_t workers_ = 0;
@@ -182,9 +200,9 @@ class Simulation {
 
 void check(const Machine& machine) {
   if (machine.cpus == 0) throw std::invalid_argument("cpus is 0; it must be at least 1");
-  for (const Duration cost : {machine.thread_start, machine.wake_up}) {
+  for (const Duration cost : {machine.thread_start, machine.wake_up, machine.time_slice}) {
     if (!in_range(cost))
-      throw std::invalid_argument("thread start and wake-up must take from 0 to 285 years");
+      throw std::invalid_argument("thread start, wake-up and time slice must be from 0 to 285 years");
   }
 }
 
@@ -199,7 +217,8 @@ Outcome simulate(Load load, const Options& options, const Machine& machine, cons
   if (!(arrivals.speed > 0) || !in_range(load.back().arrival / arrivals.speed)) {
     throw std::invalid_argument("speed must be above 0, and keep the load within 285 years");
   }
-  return Simulation(resolve(options, machine), machine).run(load, arrivals);
+  return Simulation(resolve(options, machine), machine, demand_of(load).cpu / load.size())
+      .run(load, arrivals);
 }
 
 }  // namespace creel::sizing

@@ -22,6 +22,8 @@ class Timeline {
 
   [[nodiscard]] Duration now() const { return now_; }
   [[nodiscard]] bool empty() const { return delayed_.empty() && computing_.empty(); }
+  /// How many threads are computing.
+  [[nodiscard]] std::size_t runnable() const { return computing_.size(); }
 
   void after_delay(Duration delay, const Event& event) { delayed_.push({now_ + delay, event}); }
   void after_computing(Duration cpu, const Event& event) { computing_.push({service_ + cpu, event}); }

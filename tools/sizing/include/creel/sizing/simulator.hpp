@@ -15,7 +15,12 @@ struct Machine {
   std::size_t cpus = 1;
   Duration thread_start{};  ///< From a submit that starts a worker to the start of its task.
   Duration wake_up{};       ///< From a submit that finds an idle worker to the start of its task.
+  /// Of the kernel's scheduler. With 0, threads share the CPUs perfectly and never wait for a turn.
+  Duration time_slice{};
 };
+
+/// Linux's time slice on two CPUs.
+inline constexpr Duration usual_time_slice = std::chrono::microseconds(1400);
 
 /// Throws std::invalid_argument if the machine has no CPU, or a cost outside 0 to `max_time`.
 void check(const Machine& machine);

@@ -1,0 +1,5 @@
+find_package(benchmark REQUIRED)
+add_executable(creel-sizing-bench main.cpp)
+creel_compile_options(creel-sizing-bench)
+set_target_properties(creel-sizing-bench PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_link_libraries(creel-sizing-bench PRIVATE creel::sizing benchmark::benchmark_main)
