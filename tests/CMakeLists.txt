@@ -3,7 +3,9 @@ if(CREEL_PRECOMPILE_GTEST)
   creel_precompile_gtest()
 endif()
 
+add_subdirectory(support)
 add_subdirectory(affinity)
+add_subdirectory(core)
 add_subdirectory(config)
 add_subdirectory(recorder)
 
