@@ -8,6 +8,7 @@ add_subdirectory(affinity)
 add_subdirectory(core)
 add_subdirectory(config)
 add_subdirectory(recorder)
+add_subdirectory(stress)
 
 if(CREEL_BUILD_BENCH)
   add_subdirectory(bench)
