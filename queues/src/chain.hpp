@@ -98,7 +98,7 @@ class Chain {
         __builtin_prefetch(slot + prefetch_distance);
         return true;
       }
-      sync::per_thread<sync::Backoff>().lost();
+      sync::back_off();
     }
   }
 

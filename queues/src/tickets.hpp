@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 
 #include <creel/sync/platform.hpp>
 
@@ -21,15 +22,16 @@ class Tickets {
   /// Takes the next ticket if `admit(ticket)` agrees. The last call of `admit` had the ticket that was taken.
   template <class Admit>
   [[gnu::always_inline]] Push claim(Admit&& admit) {
-    for (;;) {
-      // Acquire: `admit` sees what was written before the last `recheck`, and before the earlier claims.
-      std::uint64_t word = word_.load(sync::acquire);
-      if ((word & (closed | doubted)) != 0) [[unlikely]]
-        return claim_carefully(admit);
+    for (Careful careful;;) {
+      // `admit` sees what was written before the last `recheck`, and before the earlier claims.
+      std::uint64_t word = word_.load(sync::seq_cst);
+      if ((word & (closed | doubted)) != 0) [[unlikely]] {
+        if ((word & closed) != 0) return Push::closed;
+        if (careful.enter(careful_)) continue;
+      }
       if (!admit(word / one)) return Push::refused;
-      if (word_.compare_exchange(word, word + one, sync::seq_cst)) [[likely]]
-        return Push::accepted;
-      sync::per_thread<sync::Backoff>().lost();
+      if (word_.compare_exchange(word, (word + one) & ~doubted, sync::seq_cst)) [[likely]] return Push::accepted;
+      sync::back_off();
     }
   }
 
@@ -46,22 +48,26 @@ class Tickets {
   static constexpr std::uint64_t doubted = 2;
   static constexpr std::uint64_t one = 4;
 
-  // A second `recheck` would leave the word as it is, and so not fail this claim. It is counted instead.
-  template <class Admit>
-  [[gnu::noinline]] Push claim_carefully(Admit& admit) {
-    careful_.fetch_add(1, sync::seq_cst);
-    const Leave leave{careful_};
-    for (std::uint64_t word = word_.load(sync::seq_cst); (word & closed) == 0;) {
-      if (!admit(word / one)) return Push::refused;
-      if (word_.compare_exchange(word, (word + one) & ~doubted, sync::seq_cst)) return Push::accepted;
-    }
-    return Push::closed;
-  }
-
-  struct Leave {
-    sync::Atomic<std::size_t>& count;
+  // A second `recheck` would leave a doubted word as it is, and so not fail a claim. That is counted instead.
+  class Careful {
+   public:
+    Careful() = default;
+    Careful(const Careful&) = delete;
+    Careful& operator=(const Careful&) = delete;
     // Release: a `recheck` that no longer counts this claim sees its ticket.
-    ~Leave() { count.fetch_sub(1, sync::release); }
+    ~Careful() {
+      if (count_ != nullptr) [[unlikely]] count_->fetch_sub(1, sync::release);
+    }
+
+    /// True the first time.
+    bool enter(sync::Atomic<std::size_t>& count) noexcept {
+      if (std::exchange(count_, &count) != nullptr) return false;
+      count.fetch_add(1, sync::seq_cst);
+      return true;
+    }
+
+   private:
+    sync::Atomic<std::size_t>* count_ = nullptr;
   };
 
   // The next ticket, and two flags. `closed` is never cleared. `doubted` is cleared only by taking a ticket,

@@ -23,11 +23,14 @@ class Ctl {
 
   [[nodiscard]] constexpr std::uint64_t word() const noexcept { return word_; }
   [[nodiscard]] constexpr std::size_t workers() const noexcept { return get(workers_field); }
-  /// Sizes saturate at about a million, which is more threads than Linux will start.
+  /// Sizes saturate at about half a million.
   [[nodiscard]] constexpr std::size_t core_size() const noexcept { return get(core_field); }
   [[nodiscard]] constexpr std::size_t max_size() const noexcept { return get(max_field); }
   [[nodiscard]] constexpr State state() const noexcept { return static_cast<State>(get(state_field)); }
   [[nodiscard]] constexpr bool draining() const noexcept { return get(draining_field) != 0; }
+
+  /// Whether the admission rule accepts however many tasks are outstanding, which spares a submit asking it.
+  [[nodiscard]] constexpr bool open() const noexcept { return get(open_field) != 0; }
 
   [[nodiscard]] constexpr bool running() const noexcept { return state() == State::running; }
   /// Whether a worker may go straight on to its next task.
@@ -46,6 +49,8 @@ class Ctl {
     return with(draining_field, draining ? 1 : 0);
   }
 
+  [[nodiscard]] constexpr Ctl with_open(bool open) const noexcept { return with(open_field, open ? 1 : 0); }
+
   friend constexpr bool operator==(Ctl, Ctl) = default;
 
  private:
@@ -53,9 +58,10 @@ class Ctl {
     unsigned shift;
     std::uint64_t most;
   };
-  static constexpr Field workers_field{0, 0xfffff};
-  static constexpr Field core_field{20, 0xfffff};
-  static constexpr Field max_field{40, 0xfffff};
+  static constexpr Field workers_field{0, 0x7ffff};
+  static constexpr Field core_field{19, 0x7ffff};
+  static constexpr Field max_field{38, 0x7ffff};
+  static constexpr Field open_field{59, 1};
   static constexpr Field state_field{60, 7};
   static constexpr Field draining_field{63, 1};
 

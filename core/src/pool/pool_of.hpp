@@ -44,7 +44,7 @@ class PoolOf final : public Pool {
     sync::Visit::await_none(&shared_);
   }
 
-  void execute(Task& task, std::size_t level) override {
+  [[gnu::flatten]] void execute(Task& task, std::size_t level) override {
     door_.check(level);
     if (!door_.must_queue_up() && store_.push_inline(task.cell(), level, Waiver{}) == Admission::accept)
         [[likely]]

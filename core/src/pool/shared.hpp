@@ -34,7 +34,7 @@ struct Shared {
 
   [[nodiscard]] Ctl ctl() const noexcept { return Ctl(ctl_word.load(sync::seq_cst)); }
   /// Under `mutex`, as is `set_sizes`.
-  void set(Ctl next) noexcept { ctl_word.store(next.word(), sync::seq_cst); }
+  void set(Ctl next) noexcept { ctl_word.store(next.with_open(decide(next, unlimited / 2, Waiver{}) == Admission::accept).word(), sync::seq_cst); }
   void set_sizes(std::size_t core, std::size_t max) noexcept {
     core_size.store(core, sync::relaxed);
     max_size.store(max, sync::relaxed);
@@ -44,7 +44,7 @@ struct Shared {
   /// The admission rule, for a queue that has had `pushed` pushes.
   [[gnu::always_inline]] Admission judge(std::uint64_t pushed, Waiver waiver) noexcept {
     const Ctl seen = ctl();
-    if (decide(seen, ledger.outstanding_at_most(pushed), waiver) == Admission::accept) [[likely]]
+    if (seen.open() || decide(seen, ledger.outstanding_at_most(pushed), waiver) == Admission::accept) [[likely]]
       return Admission::accept;
     return judge_exactly(pushed, waiver);
   }

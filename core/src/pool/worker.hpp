@@ -28,12 +28,13 @@ class alignas(sync::padding) Worker final : public Job, private Host {
         tally_(shared.ledger.tally(index)),
         seeker_(shared, store, crew, tally_, index) {}
 
-  void run(TaskCell& first) noexcept override {
+  [[gnu::flatten]] void run(TaskCell& task) noexcept override {
     const Scoped pool(Context::own().pool, &shared_.pool);
     const Scoped<Host*> host(Context::own().host, this);
-    if (first.ops != nullptr) perform(first);
-    alignas(TaskCell::alignment) TaskCell task;
-    while (seeker_.next(task)) perform(task);
+    while (task.ops != nullptr || seeker_.next(task)) {
+ perform(task);
+ task.ops = nullptr;
+}
   }
 
  private:
@@ -53,7 +54,7 @@ class alignas(sync::padding) Worker final : public Job, private Host {
     tally_.complete();
   }
 
-  void perform(FutureState& state) noexcept {
+  [[gnu::noinline, gnu::flatten]] void perform(FutureState& state) noexcept {
     if (const FutureState::Claim claim = state.claim(); claim != FutureState::Claim::open) [[unlikely]] {
       state.release_producer();
       return claim == FutureState::Claim::inlined ? tally_.add_husks(-1) : shared_.ledger.count_dropped();

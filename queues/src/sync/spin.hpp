@@ -18,7 +18,7 @@ inline void pause_for(Time time) noexcept {
 /// rarely meet.
 class Backoff {
  public:
-  [[gnu::noinline]] void lost() noexcept {
+  void lost() noexcept {
     const Time time = now();
     wait_ = time - resumed_ < 2 * wait_ + close ? std::min(2 * wait_, longest) : shortest;
     pause_for(wait_);
@@ -34,6 +34,8 @@ class Backoff {
   Time wait_ = shortest;
   Time resumed_{};
 };
+
+[[gnu::noinline, gnu::cold]] inline void back_off() noexcept { per_thread<Backoff>().lost(); }
 
 /// Decides how long one thread spins before it sleeps, from how its last waits went.
 class Spinner {
