@@ -2,7 +2,6 @@
 
 #include <concurrentqueue.h>
 
-#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -31,29 +30,34 @@ namespace creel::queues {
 ///
 /// That queue can hide an item from a dequeue and miscount its size, so this keeps counts of its own. A lane
 /// and its token belong to the queue, and are lent to whichever thread has the ThreadSlot of that index.
+/// It has no capacity, so no submitter waits for a pop, and a pop is counted with a plain store.
 template <Item T>
 class Sharded {
+  struct Taker;
+
  public:
   using Value = T;
 
   class Cursor {
    public:
     explicit Cursor(Sharded& queue)
-        : token_(queue.items_),
-          side_(queue.side_),
-          popped_(queue.popped_[queue.cursors_.fetch_add(1, sync::relaxed) % stripes].count) {}
+        : token_(queue.items_), side_(queue.side_), taker_(queue.borrow_taker()) {}
+    Cursor(const Cursor&) = delete;
+    Cursor& operator=(const Cursor&) = delete;
+    // Release: the count, to the next borrower.
+    ~Cursor() { taker_.lent.store(false, sync::release); }
 
    private:
     friend class Sharded;
     moodycamel::ConsumerToken token_;
     typename Chain<T>::Cursor side_;
-    sync::Atomic<std::uint64_t>& popped_;
+    Taker& taker_;
   };
 
   explicit Sharded(std::size_t /*levels*/) {}
 
   template <class Admit, class Fill>
-  Push push(Route route, Admit&& admit, Fill&& fill) {
+  [[gnu::always_inline]] Push push(Route route, Admit&& admit, Fill&& fill) {
     Lane& lane = own_lane();
     if (const Push result = count(lane, admit); result != Push::accepted) return result;
     try {
@@ -78,10 +82,10 @@ class Sharded {
   }
 
   [[nodiscard]] bool try_pop(Cursor& cursor, T& out) noexcept {
-    return (side_.try_pop(cursor.side_, out) || dequeue(cursor, out)) && count_pop(cursor);
+    return (side_.try_pop(cursor.side_, out) || dequeue(cursor.token_, out)) && count_pop(cursor);
   }
   [[nodiscard]] bool pop(Cursor& cursor, T& out) noexcept {
-    return (side_.pop(cursor.side_, out) || dequeue(cursor, out)) && count_pop(cursor);
+    return (side_.pop(cursor.side_, out) || dequeue(cursor.token_, out)) && count_pop(cursor);
   }
   [[nodiscard]] bool looks_ready(Cursor& cursor) noexcept {
     return items_.size_approx() != 0 || side_.looks_ready(cursor.side_);
@@ -89,17 +93,17 @@ class Sharded {
 
   template <class Judge>
   void sift(std::size_t /*level*/, Judge&& judge) noexcept {
-    Cursor cursor(*this);
+    moodycamel::ConsumerToken token(items_);
     Sift verdict = Sift::keep;
     const auto show = [&](T& item) {
       verdict = judge(item);
-      if (verdict != Sift::keep) count_pop(cursor);
+      if (verdict != Sift::keep) gone_.fetch_add(1, sync::release);
       return verdict;
     };
     side_.sift(0, show);
     alignas(std::max_align_t) T item;
     for (std::size_t left = size();
-         left > 0 && verdict != Sift::taken_last && side_.size() < most_kept && dequeue(cursor, item);
+         left > 0 && verdict != Sift::taken_last && side_.size() < most_kept && dequeue(token, item);
          --left) {
       if (show(item) == Sift::keep) keep(item);
     }
@@ -108,8 +112,10 @@ class Sharded {
   [[nodiscard]] std::uint64_t pushed() const noexcept { return counted(0); }
 
   [[nodiscard]] std::size_t size() const noexcept {
-    std::uint64_t popped = 0;
-    for (const Stripe& stripe : popped_) popped += stripe.count.load(sync::seq_cst);
+    // Acquire: the pushes of what these count. A count that is out of date only makes the size larger.
+    std::uint64_t popped = gone_.load(sync::acquire);
+    for (std::uint32_t i = 0, count = takers_.size(); i < count; ++i)
+      popped += takers_[i].count.load(sync::acquire);
     return counted(asking) - popped;
   }
   [[nodiscard]] std::size_t waiting() const noexcept { return size(); }
@@ -125,8 +131,8 @@ class Sharded {
   void warm() { static_cast<void>(own_lane()); }
 
  private:
-  static constexpr std::size_t stripes = 8;
   static constexpr std::size_t most_kept = 256;
+  static constexpr std::size_t prefetch_distance = 8;
   static constexpr std::uint64_t any_count = UINT64_MAX / 4;
   static constexpr auto always = [](std::uint64_t /*pushed*/) { return true; };
 
@@ -140,8 +146,10 @@ class Sharded {
     bool in_use = false;  // `fill` may push too.
   };
 
-  struct alignas(sync::padding) Stripe {
+  /// A count of pops, written by the cursor that it is lent to.
+  struct alignas(sync::padding) Taker {
     sync::Atomic<std::uint64_t> count;
+    sync::Atomic<bool> lent;
   };
 
   /// moodycamel moves an element once, into its block, when that exists. This one is filled by that move.
@@ -153,6 +161,7 @@ class Sharded {
     Element(Element&& from) noexcept : item() {
       from.order.call(from.order.fill, item);
       sync::note_release(this);
+      sync::prefetch_for_write(this + prefetch_distance);
     }
 
     struct {
@@ -167,6 +176,7 @@ class Sharded {
     Receiver& operator=(Element&& element) noexcept {
       sync::note_acquire(&element);
       element.item.move_to(out);
+      __builtin_prefetch(&element + prefetch_distance);
       return *this;
     }
   };
@@ -188,7 +198,7 @@ class Sharded {
 
   // Counts the push in its lane if it is admitted at any count, and otherwise by a shared ticket.
   template <class Admit>
-  Push count(Lane& lane, Admit& admit) {
+  [[gnu::always_inline]] Push count(Lane& lane, Admit& admit) {
     const std::uint64_t word = lane.word.load(sync::relaxed);
     lane.word.store(word + asking, sync::seq_cst);
     const bool admitted = !closed_.load(sync::seq_cst) && admit(any_count);
@@ -205,17 +215,25 @@ class Sharded {
     return total - voided;
   }
 
-  bool count_pop(Cursor& cursor) noexcept {
-    cursor.popped_.fetch_add(1, sync::seq_cst);
+  Taker& borrow_taker() {
+    for (std::uint32_t i = 0;; ++i) {
+      if (Taker& taker = takers_.reach(i);
+          !taker.lent.load(sync::relaxed) && !taker.lent.exchange(true, sync::acquire))
+        return taker;
+    }
+  }
+
+  static bool count_pop(Cursor& cursor) noexcept {
+    cursor.taker_.count.store(cursor.taker_.count.load(sync::relaxed) + 1, sync::release);
     return true;
   }
 
-  bool dequeue(Cursor& cursor, T& out) noexcept {
+  bool dequeue(moodycamel::ConsumerToken& token, T& out) noexcept {
     // moodycamel orders its blocks with fences, which ThreadSanitizer cannot see. The items are annotated.
     if (AnnotateIgnoreReadsBegin != nullptr) [[unlikely]]
       AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
     Receiver receiver{out};
-    const bool found = items_.try_dequeue(cursor.token_, receiver);
+    const bool found = items_.try_dequeue(token, receiver);
     if (AnnotateIgnoreReadsEnd != nullptr) [[unlikely]]
       AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
     return found;
@@ -230,11 +248,11 @@ class Sharded {
   sync::StableArray<Lane> lanes_;  // After the queue, so that the tokens die first.
   sync::Atomic<bool> closed_;
   sync::Atomic<std::uint64_t> voided_;  // Counted pushes that had no memory.
-  sync::Atomic<std::size_t> cursors_;
+  sync::Atomic<std::uint64_t> gone_;    // Items that `sift` took.
+  sync::StableArray<Taker> takers_;
   /// Served first: what `sift` took out and kept, and pushes from within a push.
   Chain<T> side_;
   alignas(sync::padding) Tickets tickets_;
-  std::array<Stripe, stripes> popped_;
 };
 
 }  // namespace creel::queues

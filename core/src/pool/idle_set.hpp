@@ -39,13 +39,29 @@ class IdleSet {
     return (watch_.fetch_or(searching, sync::seq_cst) & searching) == 0;
   }
   void stop_search() noexcept { watch_.fetch_sub(searching, sync::seq_cst); }
+  /// For a searcher that has found nothing. The next submit wakes a sleeper even if a worker is standing by.
+  void give_up_search() noexcept { watch_.fetch_and(~(searching | coming), sync::seq_cst); }
   [[nodiscard]] bool has_searcher() const noexcept { return (watch_.load(sync::seq_cst) & searching) != 0; }
 
   /// From now on the worker can be woken. It must `get_up`, whether or not it sleeps.
   void lie_down(std::size_t worker) noexcept {
     const auto index = static_cast<std::uint32_t>(worker);
+    lying_.fetch_add(1, sync::relaxed);
     if ((beds_[index].word.fetch_or(listed | parked, sync::seq_cst) & listed) == 0) stack_.push(beds_, index);
   }
+
+  /// As `lie_down`, but out of the submitters' reach: the worker counts as coming, so they wake nobody, and
+  /// its sleep must have a deadline. Does nothing, and returns false, if there is no searcher.
+  [[nodiscard]] bool stand_by(std::size_t worker) noexcept {
+    std::uint64_t watch = watch_.load(sync::seq_cst);
+    if ((watch & searching) == 0 || !watch_.compare_exchange(watch, watch | coming, sync::seq_cst))
+      return false;
+    lying_.fetch_add(1, sync::relaxed);
+    beds_[static_cast<std::uint32_t>(worker)].word.fetch_or(parked, sync::seq_cst);
+    return true;
+  }
+
+  [[nodiscard]] std::size_t lying_roughly() const noexcept { return lying_.load(sync::relaxed); }
 
   /// The CPU of the thread that woke the worker, or nothing if the deadline came first.
   [[nodiscard]] std::optional<std::uint32_t> sleep(std::size_t worker, sync::Deadline deadline) noexcept {
@@ -59,6 +75,7 @@ class IdleSet {
   /// Whether the caller is now the searcher. If it is not, another worker is.
   [[nodiscard]] bool get_up(std::size_t worker) noexcept {
     beds_[static_cast<std::uint32_t>(worker)].word.fetch_and(~parked, sync::seq_cst);
+    lying_.fetch_sub(1, sync::relaxed);
     std::uint64_t watch = watch_.load(sync::relaxed);
     while (!watch_.compare_exchange(watch, ((watch & ~coming) | searching) + one_arrival, sync::seq_cst)) {
     }
@@ -109,6 +126,7 @@ class IdleSet {
   // Apart, so that in a pool with no sleeper a submitter reads nothing that the searcher writes.
   alignas(sync::padding) sync::IndexStack stack_;
   alignas(sync::padding) sync::Atomic<std::uint64_t> watch_;
+  sync::Atomic<std::size_t> lying_;
 };
 
 }  // namespace creel::detail

@@ -45,11 +45,13 @@ class PoolOf final : public Pool {
   }
 
   [[gnu::flatten]] void execute(Task& task, std::size_t level) override {
-    door_.check(level);
-    if (!door_.must_queue_up() && store_.push_inline(task.cell(), level, Waiver{}) == Admission::accept)
-        [[likely]]
-      return;
-    policy_.execute(task, level);
+    sync::run_hot([this, &task, level] {
+      door_.check(level);
+      if (door_.must_queue_up() || store_.push_inline(task.cell(), level, Waiver{}) != Admission::accept)
+          [[unlikely]] {
+        policy_.execute(task, level);
+      }
+    });
   }
   bool try_execute(Offer& offer, std::size_t level, sync::Deadline deadline) override {
     return door_.try_execute(offer, level, deadline);
@@ -91,7 +93,7 @@ class PoolOf final : public Pool {
  private:
   PoolOf(Options options, ThreadSetup setup, Executor& executor, std::shared_ptr<std::stop_source> stop)
       : Pool(options, std::move(stop)),
-        shared_(*this, std::move(options), setup.parallel()),
+        shared_(*this, std::move(options), setup.cpus()),
         crew_(shared_, store_, std::move(setup),
               [this](std::size_t index) {
                 return std::make_unique<Worker<Queue>>(shared_, store_, crew_, index);

@@ -10,6 +10,7 @@
 #include <creel/sync/deadline.hpp>
 
 #include "core/src/pool/crew.hpp"
+#include "core/src/pool/pace.hpp"
 #include "core/src/pool/shared.hpp"
 #include "core/src/pool/store.hpp"
 #include "queues/src/sync/spin.hpp"
@@ -33,7 +34,7 @@ class Seeker {
   [[nodiscard, gnu::always_inline]] bool next(TaskCell& task) noexcept {
     if (searching_ || !shared_.ctl().calm() || !queue_.try_pop(cursor_, task)) [[unlikely]]
       return seek(task);
-    ++streak_;
+    lead_.took_one();
     // The pop has ordered the last task's count before this look.
     if (shared_.room.armed()) [[unlikely]]
       offer_room();
@@ -51,13 +52,6 @@ class Seeker {
   }
 
  private:
-  /// A worker that keeps up with a submitter fights it for every line. After a run of tasks, a pause lets the
-  /// submitter get ahead. A longer one speeds up floods and slows down small batches.
-  static constexpr std::uint32_t run_length = 4;
-  static constexpr sync::Time pause_after_run{1'500};
-  /// How soon a sleeper looks again for a task that is still in its submitter's hands.
-  static constexpr Duration nap = std::chrono::milliseconds(1);
-
   enum class [[nodiscard]] Rest { woken, look_closely, retired };
 
   [[gnu::noinline]] void offer_room() noexcept {
@@ -68,8 +62,9 @@ class Seeker {
     tally_.flush();
     store_.announce_progress();
     searching_ = searching_ || shared_.idle.start_search();
-    if (std::exchange(streak_, 1) >= run_length && spins()) sync::pause_for(pause_after_run);
+    lead_.caught_up(queue_, spins());
     expiry_.reset();
+    naps_ = Naps();
     for (Rest rest = Rest::woken; rest != Rest::retired;) {
       if (const Ctl ctl = shared_.ctl(); !ctl.calm()) {
         rest = obey(ctl);
@@ -114,28 +109,45 @@ class Seeker {
   }
 
   Rest sleep() noexcept {
-    IdleSet& idle = shared_.idle;
+    if (std::exchange(restless_, false) && !searching_ && stand_by()) return Rest::look_closely;
     const sync::Deadline tidy_at = queue_.rest(cursor_);
     const bool keeps_spinning = searching_ && shared_.options.idle == Idle::spin;
-    idle.lie_down(index_);
-    if (std::exchange(searching_, false)) idle.stop_search();
+    shared_.idle.lie_down(index_);
+    if (std::exchange(searching_, false)) shared_.idle.give_up_search();
 
     const Ctl ctl = shared_.ctl();
     const queues::Probe probe = look(ctl);
     const sync::Deadline retire_at = retirement(ctl);
-    const bool leaves = probe == queues::Probe::empty &&
-                        (!ctl.running() || (retire_at.passed() && !std::exchange(refused_, false)));
-    bool woken = keeps_spinning && probe != queues::Probe::ready;
-    if (!leaves && !woken && probe != queues::Probe::ready && ctl.calm()) {
+    const bool leaves =
+        probe == queues::Probe::empty && (!ctl.running() || (retire_at.passed() && !refused_));
+    bool woken = false;
+    if (!leaves && probe != queues::Probe::ready && ctl.calm()) {
       const bool naps = probe == queues::Probe::pending || retire_at.passed();
-      woken = doze(std::min(tidy_at, naps ? sync::Deadline::after(nap) : retire_at));
+      woken = keeps_spinning || doze(std::min(tidy_at, naps ? naps_.next() : retire_at));
     }
-    searching_ = idle.get_up(index_);
+    searching_ = shared_.idle.get_up(index_);
 
     if (leaves && crew_.retire(ctl.running() ? Crew::Reason::idle : Crew::Reason::shutdown))
       return Rest::retired;
     refused_ = leaves;
+    while (woken && searching_ && in_the_way() && stand_by()) {
+    }
     return woken ? Rest::woken : Rest::look_closely;
+  }
+
+  // Every CPU has a worker that is awake, and they get through tasks at a great rate.
+  bool in_the_way() noexcept {
+    const Ctl ctl = shared_.ctl();
+    return ctl.running() && ctl.workers() > shared_.cpus + shared_.idle.lying_roughly() &&
+           shared_.flow.torrential(queue_.pushed() - queue_.size());
+  }
+
+  bool stand_by() noexcept {
+    if (!shared_.idle.stand_by(index_)) return false;
+    if (std::exchange(searching_, false)) shared_.idle.stop_search();
+    static_cast<void>(shared_.idle.sleep(index_, sync::Deadline::after(stand_by_time)));
+    searching_ = shared_.idle.get_up(index_);
+    return true;
   }
 
   // While there is a searcher the queue is its care, and the submitters' line is left alone.
@@ -148,6 +160,7 @@ class Seeker {
     const sync::Time since = sync::now();
     const std::optional<std::uint32_t> waker_cpu = shared_.idle.sleep(index_, deadline);
     if (waker_cpu) spinner_.slept(since, *waker_cpu);
+    restless_ = waker_cpu && sync::now() - since < restless_sleep;
     return waker_cpu.has_value();
   }
 
@@ -160,7 +173,9 @@ class Seeker {
   std::size_t index_;
   sync::Spinner spinner_;
   std::optional<sync::Deadline> expiry_;
-  std::uint32_t streak_ = 0;  // Tasks in a row that were there to be taken.
+  Lead lead_;
+  Naps naps_;
+  bool restless_ = false;
   bool searching_ = false;
   bool refused_ = false;  // The last attempt to retire met a submit, so nap before the next.
 };

@@ -14,6 +14,7 @@
 #include "core/src/pool/ctl.hpp"
 #include "core/src/pool/idle_set.hpp"
 #include "core/src/pool/ledger.hpp"
+#include "core/src/pool/pace.hpp"
 #include "queues/src/sync/event.hpp"
 
 namespace creel::detail {
@@ -27,14 +28,20 @@ struct Waiver {
 
 /// The words that a pool's submitters and workers share, beside its queue.
 struct Shared {
-  Shared(Pool& owner, Options resolved, bool parallel)
-      : pool(owner), options(std::move(resolved)), may_spin(parallel && options.idle != Idle::park) {
+  Shared(Pool& owner, Options resolved, std::size_t usable_cpus)
+      : pool(owner),
+        options(std::move(resolved)),
+        cpus(usable_cpus),
+        may_spin(cpus > 1 && options.idle != Idle::park) {
     set_sizes(options.core_size, options.max_size);
   }
 
   [[nodiscard]] Ctl ctl() const noexcept { return Ctl(ctl_word.load(sync::seq_cst)); }
   /// Under `mutex`, as is `set_sizes`.
-  void set(Ctl next) noexcept { ctl_word.store(next.with_open(decide(next, unlimited / 2, Waiver{}) == Admission::accept).word(), sync::seq_cst); }
+  void set(Ctl next) noexcept {
+    ctl_word.store(next.with_open(decide(next, unlimited / 2, Waiver{}) == Admission::accept).word(),
+                   sync::seq_cst);
+  }
   void set_sizes(std::size_t core, std::size_t max) noexcept {
     core_size.store(core, sync::relaxed);
     max_size.store(max, sync::relaxed);
@@ -44,7 +51,8 @@ struct Shared {
   /// The admission rule, for a queue that has had `pushed` pushes.
   [[gnu::always_inline]] Admission judge(std::uint64_t pushed, Waiver waiver) noexcept {
     const Ctl seen = ctl();
-    if (seen.open() || decide(seen, ledger.outstanding_at_most(pushed), waiver) == Admission::accept) [[likely]]
+    if (seen.open() || decide(seen, ledger.outstanding_at_most(pushed), waiver) == Admission::accept)
+        [[likely]]
       return Admission::accept;
     return judge_exactly(pushed, waiver);
   }
@@ -76,6 +84,7 @@ struct Shared {
   Pool& pool;
   /// With the sizes that the pool began with.
   Options options;
+  const std::size_t cpus;
   /// False for Idle::park, and where there is only one CPU to run on.
   const bool may_spin;
 
@@ -99,6 +108,7 @@ struct Shared {
   sync::Atomic<std::size_t> core_size;
   sync::Atomic<std::size_t> max_size;
   sync::Atomic<std::size_t> largest_pool_size;
+  Flow flow;
 
  private:
   [[gnu::always_inline]] Admission decide(Ctl seen, std::size_t outstanding, Waiver waiver) const noexcept {

@@ -30,7 +30,7 @@ void name_thread(const std::string& name, std::size_t number) noexcept {
 
 // On Linux a nice value belongs to a thread, and PRIO_PROCESS with 0 means the calling one.
 ThreadSetup::ThreadSetup(const Options& options)
-    : placer_(options.placement), parallel_(usable_cpus() > 1), nice_(getpriority(PRIO_PROCESS, 0)) {
+    : placer_(options.placement), cpus_(usable_cpus()), nice_(getpriority(PRIO_PROCESS, 0)) {
   pthread_sigmask(SIG_SETMASK, nullptr, &signals_);
 }
 

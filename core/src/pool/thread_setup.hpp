@@ -14,8 +14,8 @@ class ThreadSetup {
   /// Throws std::invalid_argument for a placement that the calling thread's mask does not allow.
   explicit ThreadSetup(const Options& options);
 
-  /// Whether two of the pool's threads, or one and the thread that made it, can run at once.
-  [[nodiscard]] bool parallel() const noexcept { return parallel_; }
+  /// The usable CPUs of the thread that made the pool.
+  [[nodiscard]] std::size_t cpus() const noexcept { return cpus_; }
   [[nodiscard]] Seat take_seat() noexcept { return placer_.take(); }
 
   /// Sets the calling thread's name, signal mask and nice value. Throws std::system_error if the kernel
@@ -24,7 +24,7 @@ class ThreadSetup {
 
  private:
   Placer placer_;
-  bool parallel_;
+  std::size_t cpus_;
   sigset_t signals_{};
   int nice_;
 };

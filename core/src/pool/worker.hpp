@@ -31,10 +31,12 @@ class alignas(sync::padding) Worker final : public Job, private Host {
   [[gnu::flatten]] void run(TaskCell& task) noexcept override {
     const Scoped pool(Context::own().pool, &shared_.pool);
     const Scoped<Host*> host(Context::own().host, this);
-    while (task.ops != nullptr || seeker_.next(task)) {
- perform(task);
- task.ops = nullptr;
-}
+    sync::run_hot([this, &task] {
+      while (task.ops != nullptr || seeker_.next(task)) {
+        perform(task);
+        task.ops = nullptr;
+      }
+    });
   }
 
  private:

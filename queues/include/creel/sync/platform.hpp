@@ -35,13 +35,24 @@ inline constexpr Order release = std::memory_order_release;
 inline constexpr Order acq_rel = std::memory_order_acq_rel;
 inline constexpr Order seq_cst = std::memory_order_seq_cst;
 
+[[nodiscard, gnu::always_inline]] inline bool under_tsan() noexcept { return __tsan_acquire != nullptr; }
+
+/// Runs a hot path with all its calls inlined and, unless the program has ThreadSanitizer, with the notes
+/// below compiled out.
+template <class Body>
+[[gnu::always_inline]] inline void run_hot(Body body) {
+  if (under_tsan()) [[unlikely]]
+    return [body]() __attribute__((noinline, cold)) { body(); }();
+  body();
+}
+
 /// Tells ThreadSanitizer, if the program has it, of an ordering that it cannot see.
 [[gnu::always_inline]] inline void note_release(const void* address) noexcept {
-  if (__tsan_release != nullptr) [[unlikely]]
+  if (under_tsan()) [[unlikely]]
     __tsan_release(const_cast<void*>(address));
 }
 [[gnu::always_inline]] inline void note_acquire(const void* address) noexcept {
-  if (__tsan_acquire != nullptr) [[unlikely]]
+  if (under_tsan()) [[unlikely]]
     __tsan_acquire(const_cast<void*>(address));
 }
 
