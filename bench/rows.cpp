@@ -185,7 +185,8 @@ void add_gate_rows(Catalog& catalog) {
   for (const char* pool : {"creel", "creel_bounded", "creel_sharded", "creel_priority"}) {
     add("flood_one_cpu", pool, on_one_cpu(flood({1, 1, 20'000})));
   }
-  add("capture_one_cpu", "creel", on_one_cpu(flood({1, 1, 20'000, Capture::bytes_128})));
+  // Few enough that malloc keeps their memory between trials: the cost of a page fault swings widely in a VM.
+  add("capture_one_cpu", "creel", on_one_cpu(flood({1, 1, 500, Capture::bytes_128})));
   add("tree_one_cpu", "creel", on_one_cpu(tree(1, (1 << 14) - 1, 2)));
   add("futures_one_cpu", "creel", on_one_cpu(futures(1, 1, 10'000)));
   add("flood", "creel", flood({1, 1, 50'000}));
