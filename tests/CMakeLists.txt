@@ -9,6 +9,7 @@ add_subdirectory(core)
 add_subdirectory(config)
 add_subdirectory(recorder)
 add_subdirectory(stress)
+add_subdirectory(services)
 
 if(CREEL_BUILD_BENCH)
   add_subdirectory(bench)

@@ -128,9 +128,9 @@ void FutureState::finish(Aftermath aftermath) noexcept {
   delete this;
 }
 
-void FutureState::abandon(const std::exception_ptr& error) noexcept {
+void FutureState::abandon(std::exception_ptr error) noexcept {
   if (claim() != Claim::open) return release_producer();
-  if (error) fail(error);
+  if (error) fail(std::move(error));
   discard_all();
   finish(publish());
 }
@@ -178,8 +178,9 @@ void FutureState::wait() {
 
 bool FutureState::wait(sync::Deadline deadline) {
   if (deadline == sync::Deadline::past()) return ready();
-  if (const std::uint64_t strand = Context::own().strand;
-      strand != 0 && owner_.load(sync::relaxed) >> 1 == strand && !ready()) {
+  if (const Context& context = Context::own();
+      context.strand != 0 && owner_.load(sync::relaxed) >> 1 == context.strand &&
+      (context.state == this || claim_of(word_.load(sync::relaxed)) == Claim::open)) {
     throw std::logic_error("creel: a task of a strand would wait for a task that cannot run before it ends");
   }
   auto& spinner = sync::per_thread<sync::Spinner>();

@@ -18,6 +18,7 @@
 #include <creel/stats.hpp>
 #include <creel/task.hpp>
 #include <creel/this_task.hpp>
+#include <creel/timings.hpp>
 
 namespace creel {
 
@@ -149,6 +150,8 @@ class Executor {
   [[nodiscard]] State state() const noexcept { return pool_->state(); }
   /// Takes no lock.
   [[nodiscard]] Stats stats() const noexcept { return pool_->stats(); }
+  /// Takes no lock. Both histograms are empty without `Options::timings`.
+  [[nodiscard]] Timings timings() const { return pool_->timings(); }
   /// The options in force, with the defaults filled in.
   [[nodiscard]] Options options() const { return pool_->options(); }
 

@@ -3,18 +3,20 @@
 #include <stdexcept>
 #include <utility>
 
-#include <creel/detail/pool.hpp>
-
 #include "core/src/errors.hpp"
+#include "core/src/services/stopwatch.hpp"
 
 namespace creel::detail {
 
-bool decorates_tasks(const Options& options) noexcept { return options.decorate || options.trace; }
+bool decorates_tasks(const Options& options) noexcept {
+  return options.decorate || options.timings || options.trace;
+}
 
-Task decorate_task(const Options& options, Task task) {
+Task decorate_task(const Pool& pool, const Options& options, Task& task) {
   if (options.decorate) task = options.decorate(std::move(task));
   if (!task) throw std::invalid_argument("creel: decorate returned an empty task");
-  return options.trace ? options.trace->observe(std::move(task)) : std::move(task);
+  if (!options.trace) return options.timings ? Stopwatch::timed(task, pool) : std::move(task);
+  return options.trace->observe(options.timings ? Stopwatch::timed(task, pool) : std::move(task));
 }
 
 void report_error(const Options& options, bool may_call, const std::exception_ptr& error) noexcept {

@@ -5,6 +5,7 @@
 
 #include "core/src/pool/callbacks.hpp"
 #include "core/src/pool/pool_of.hpp"
+#include "core/src/services/stopwatch.hpp"
 #include "queues/src/chain.hpp"
 #include "queues/src/handoff.hpp"
 #include "queues/src/priority.hpp"
@@ -23,10 +24,23 @@ static_assert(sizeof(queues::Slot<TaskCell>) == 64, "a task and its mark fill on
 
 }  // namespace
 
-Pool::Pool(const Options& options, std::shared_ptr<std::stop_source> stop) noexcept
-    : id_(sync::process_wide<Ids>().last.fetch_add(1, sync::relaxed) + 1),
+Pool::Pool(const Options& options, std::shared_ptr<std::stop_source> stop)
+    : id_(fresh_id()),
       decorates_(decorates_tasks(options)),
-      stop_(std::move(stop)) {}
+      stop_(std::move(stop)),
+      stopwatch_(options.timings ? std::make_unique<Stopwatch>() : nullptr) {}
+
+Pool::~Pool() = default;
+
+std::uint64_t Pool::fresh_id() noexcept {
+  return sync::process_wide<Ids>().last.fetch_add(1, sync::relaxed) + 1;
+}
+
+bool Pool::follow(Task& task, std::size_t level) {
+  return stopwatch_ ? Stopwatch::follow_timed(task, level, *this) : follow_untimed(task, level);
+}
+
+Timings Pool::timings() const { return stopwatch_ ? stopwatch_->read() : Timings(); }
 
 std::shared_ptr<Pool> Pool::make(Options options, Executor& executor,
                                  std::shared_ptr<std::stop_source> stop) {

@@ -56,8 +56,10 @@ class PoolOf final : public Pool {
   bool try_execute(Offer& offer, std::size_t level, sync::Deadline deadline) override {
     return door_.try_execute(offer, level, deadline);
   }
-  bool follow(Task& task, std::size_t level) override { return door_.follow(task, level); }
-  Task decorate(Task task) override { return decorate_task(shared_.options, std::move(task)); }
+  bool follow_untimed(Task& task, std::size_t level) override { return door_.follow(task, level); }
+  Task decorate(Task task) override {
+    return lifecycle_.closed() ? std::move(task) : decorate_task(*this, shared_.options, task);
+  }
 
   bool wait_idle(sync::Deadline deadline) override { return lifecycle_.wait_idle(deadline); }
   void resize(std::size_t core_size, std::size_t max_size) override {
@@ -85,6 +87,8 @@ class PoolOf final : public Pool {
     options.max_size = shared_.max_size.load(sync::relaxed);
     return options;
   }
+
+  std::string_view name() const noexcept override { return shared_.options.name; }
 
   void report(const std::exception_ptr& error) noexcept override {
     report_error(shared_.options, !lifecycle_.closed(), error);

@@ -74,7 +74,7 @@ class FutureState {
   /// Publishes a task that was run by `Host::run_inline`, whose queue still holds the producer's pointer.
   void publish_inlined() noexcept { finish(publish(ready_bit)); }
   /// Gives up a task without running it. The future throws `error`, or without one CancelledError.
-  void abandon(const std::exception_ptr& error = nullptr) noexcept;
+  void abandon(std::exception_ptr error = nullptr) noexcept;
   void release_producer() noexcept { release(producer); }
 
   // The running task's side.

@@ -5,6 +5,7 @@
 #include <exception>
 #include <memory>
 #include <stop_token>
+#include <string_view>
 #include <vector>
 
 #include <creel/detail/context.hpp>
@@ -16,8 +17,11 @@ namespace creel {
 class Executor;
 class Task;
 struct Options;
+struct Timings;
 
 namespace detail {
+
+class Stopwatch;
 
 /// A task that is built only once it has been accepted, so that a refusal leaves the user's callable alone.
 class Offer {
@@ -38,7 +42,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   Pool(const Pool&) = delete;
   Pool& operator=(const Pool&) = delete;
-  virtual ~Pool() = default;
+  virtual ~Pool();
 
   /// Admits the task or applies the saturation policy. What is left in `task` is the caller's to destroy.
   virtual void execute(Task& task, std::size_t level) = 0;
@@ -46,7 +50,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] virtual bool try_execute(Offer& offer, std::size_t level, sync::Deadline deadline) = 0;
   /// Accepts work that follows from accepted work, beyond the capacity. False, with `task` untouched, if the
   /// pool has shut down or has no worker and cannot start one. Throws std::bad_alloc.
-  [[nodiscard]] virtual bool follow(Task& task, std::size_t level) = 0;
+  [[nodiscard]] bool follow(Task& task, std::size_t level);
+  /// As `follow`, for a task that only carries others, and so stays out of the timings.
+  [[nodiscard]] virtual bool follow_untimed(Task& task, std::size_t level) = 0;
 
   /// Whether `decorate` does anything.
   [[nodiscard]] bool decorates() const noexcept { return decorates_; }
@@ -65,11 +71,17 @@ class Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] virtual State state() const noexcept = 0;
   [[nodiscard]] virtual Stats stats() const noexcept = 0;
   [[nodiscard]] virtual Options options() const = 0;
+  [[nodiscard]] virtual std::string_view name() const noexcept = 0;
+  [[nodiscard]] Timings timings() const;
+  /// Null without `Options::timings`.
+  [[nodiscard]] Stopwatch* stopwatch() const noexcept { return stopwatch_.get(); }
   /// Gives `on_exception` an error that nobody can collect.
   virtual void report(const std::exception_ptr& error) noexcept = 0;
 
   /// Above 0, and never reused.
   [[nodiscard]] std::uint64_t id() const noexcept { return id_; }
+  /// An id that no pool has or will have.
+  [[nodiscard]] static std::uint64_t fresh_id() noexcept;
   [[nodiscard]] std::stop_source& stop_source() const noexcept { return *stop_; }
 
   /// Whether the calling thread is one of the pool's workers, at work.
@@ -78,12 +90,13 @@ class Pool : public std::enable_shared_from_this<Pool> {
   }
 
  protected:
-  Pool(const Options& options, std::shared_ptr<std::stop_source> stop) noexcept;
+  Pool(const Options& options, std::shared_ptr<std::stop_source> stop);
 
  private:
   std::uint64_t id_;
   bool decorates_;
   std::shared_ptr<std::stop_source> stop_;
+  std::unique_ptr<Stopwatch> stopwatch_;
 };
 
 /// What `Pool::report` does by default, and once the pool is gone: one line on stderr.
