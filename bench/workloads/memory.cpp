@@ -52,6 +52,7 @@ Workload idle_memory(std::size_t workers) {
     const Tally tally;
     pool->flood(0, meter.sized(burst), Capture::bytes_8);
     tally.await(Completions::of_first(meter.sized(burst)));
+    std::this_thread::sleep_for(std::chrono::milliseconds(200));  // A burst's memory is kept for a while.
     // The operation is a rest, so `cpu_ns` is what the pool burns in 5 ms of being idle.
     meter.repeat([&] {
       meter.start();

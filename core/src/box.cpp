@@ -32,6 +32,7 @@ constexpr std::size_t last_chunk = 16384;
 constexpr std::size_t largest_cut = last_chunk / 8;
 // Keeps the count, which workers write, off the line that the submitter fills.
 constexpr std::size_t head = 64;
+constexpr std::size_t prefetch_distance = 512;
 constexpr std::size_t credit = last_chunk + 1;
 
 struct Cutter : sync::ExitHook {
@@ -83,6 +84,7 @@ Box Box::allocate(std::size_t size, std::size_t alignment) {
   cutter.rest = static_cast<char*>(data) + size;
   cutter.space -= size;
   ++cutter.cut;
+  sync::prefetch_for_write(static_cast<char*>(cutter.rest) + prefetch_distance);
   return {data, cutter.chunk};
 }
 

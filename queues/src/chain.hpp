@@ -75,7 +75,7 @@ class Chain {
     if (result == Push::accepted) [[likely]] {
       fill(slot->item);
       slot->mark.store(mark, sync::release);
-      sync::prefetch_for_write(slot + prefetch_distance);
+      prefetch_ahead(slot, mark - 1, sync::prefetch_for_write);
     }
     return result;
   }
@@ -95,7 +95,7 @@ class Chain {
       if (head_.compare_exchange(ticket, ticket + 1, sync::seq_cst)) [[likely]] {
         slot->item.move_to(out);
         ++cursor.taken_;
-        __builtin_prefetch(slot + prefetch_distance);
+        prefetch_ahead(slot, ticket, [](const void* line) { __builtin_prefetch(line); });
         return true;
       }
       sync::back_off();
@@ -180,11 +180,23 @@ class Chain {
   // Each slot, the tail link and the head link.
   static constexpr std::uint32_t uses = slots + 2;
   // Far enough to hide a transfer from another core, near enough to leave the other side its lines.
-  static constexpr std::size_t prefetch_distance = 16;
+  static constexpr std::size_t prefetch_distance = 32;
   static constexpr std::size_t most_kept = 256;
 
   static std::uint32_t tag_of(std::uint64_t ticket) noexcept {
     return static_cast<std::uint32_t>(ticket / slots);
+  }
+
+  // Stays within the segment, since its neighbour in memory may be anywhere in the chain. The first slot
+  // makes up for that.
+  template <class Prefetch>
+  [[gnu::always_inline]] static void prefetch_ahead(const Slot<T>* slot, std::uint64_t ticket,
+                                                    Prefetch prefetch) noexcept {
+    if (ticket % slots + prefetch_distance >= slots) return;
+    if (ticket % slots == 0) [[unlikely]] {
+      for (std::size_t i = 1; i < prefetch_distance; ++i) prefetch(slot + i);
+    }
+    prefetch(slot + prefetch_distance);
   }
 
   void prepare(Link link) noexcept {

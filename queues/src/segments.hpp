@@ -47,7 +47,10 @@ class Segments {
   /// Throws std::bad_alloc.
   [[nodiscard]] std::uint32_t take() {
     if (const std::optional<std::uint32_t> index = take_warm()) return *index;
-    if (const std::optional<std::uint32_t> index = cold_.pop(*this)) return *index;
+    if (const std::optional<std::uint32_t> index = cold_.pop(*this)) {
+      sync::Pages<Slot<T>>::populate((*this)[*index].slots, sync::segment_slots);
+      return *index;
+    }
     return add_slab();
   }
 
@@ -77,6 +80,10 @@ class Segments {
   /// A longer period lets bursts further apart reuse memory; a shorter one gives it back sooner.
   static constexpr sync::Time period = std::chrono::milliseconds(50);
 
+  /// Huge pages make a burst several times cheaper to fault in, but are committed whole. They begin where one
+  /// adds at most a fifth.
+  static constexpr std::uint32_t small_slabs = 5;
+
   struct Slab {
     std::unique_ptr<sync::Pages<Slot<T>>> pages;
     std::array<Segment<T>, sync::slab_segments> segments;
@@ -92,9 +99,8 @@ class Segments {
   }
 
   std::uint32_t add_slab() {
-    // Huge pages make a burst several times cheaper to fault in, but would keep a quiet queue large.
-    auto pages =
-        std::make_unique<sync::Pages<Slot<T>>>(sync::slab_segments * sync::segment_slots, slabs_.size() > 0);
+    auto pages = std::make_unique<sync::Pages<Slot<T>>>(sync::slab_segments * sync::segment_slots,
+                                                        slabs_.size() >= small_slabs);
     const std::uint32_t number = slabs_.append();
     Slab& slab = slabs_[number];
     for (std::uint32_t i = sync::slab_segments; i-- > 0;) {

@@ -36,7 +36,7 @@ class Lead {
   }
 
  private:
-  static constexpr std::uint32_t least_run = 4;
+  static constexpr std::uint32_t least_run = 8;
   /// A longer pause speeds up floods, and slows down small batches.
   static constexpr sync::Time pause{1'500};
   static constexpr std::size_t pouring = 8;  // Tasks in one pause.

@@ -63,7 +63,7 @@ class StoreOf final : public Store {
 
   [[nodiscard]] Queue& queue() noexcept { return queue_; }
 
-  Admission push(TaskCell& task, std::size_t level, Waiver waiver) override {
+  [[gnu::flatten]] Admission push(TaskCell& task, std::size_t level, Waiver waiver) override {
     return push_inline(task, level, waiver);
   }
 

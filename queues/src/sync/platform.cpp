@@ -115,6 +115,9 @@ void unmap_pages(void* pages, std::size_t bytes) noexcept {
   munmap(pages, bytes);
 }
 
+// Only a hint: kernels before 5.14 refuse it, as do those whose pages are larger than the range's alignment.
+void populate_pages(void* pages, std::size_t bytes) noexcept { madvise(pages, bytes, MADV_POPULATE_WRITE); }
+
 void release_pages(void* pages, std::size_t bytes) noexcept {
   // Whole pages only: ARM64 kernels may have pages larger than the range, and madvise rounds its end up.
   const std::uintptr_t page = page_size();

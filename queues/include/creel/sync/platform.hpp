@@ -211,6 +211,7 @@ class Thread {
 
 void* map_pages(std::size_t bytes, bool huge);
 void unmap_pages(void* pages, std::size_t bytes) noexcept;
+void populate_pages(void* pages, std::size_t bytes) noexcept;
 void release_pages(void* pages, std::size_t bytes) noexcept;
 
 /// An array of T, whose first state is all zero bytes, that takes up memory only where it has been written.
@@ -226,6 +227,8 @@ class Pages {
 
   [[nodiscard]] T* data() const noexcept { return items_; }
 
+  /// Asks for the memory of these items now, which is cheaper than a fault for each page.
+  static void populate(T* first, std::size_t count) noexcept { populate_pages(first, count * sizeof(T)); }
   /// Gives the memory of these items back to the system. They stay readable, as zeros or as they were.
   static void release(T* first, std::size_t count) noexcept { release_pages(first, count * sizeof(T)); }
 
