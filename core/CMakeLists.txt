@@ -5,11 +5,15 @@ target_sources(creel PRIVATE src/box.cpp src/errors.cpp src/executor.cpp src/fut
 target_sources(creel PRIVATE src/pool/callbacks.cpp src/pool/crew.cpp src/pool/door.cpp src/pool/lifecycle.cpp
   src/pool/policy.cpp src/pool/pool.cpp src/pool/thread_setup.cpp)
 target_sources(creel PRIVATE src/thread_times.cpp src/trace_recorder.cpp)
-target_sources(creel PRIVATE src/services/histogram.cpp src/services/refusal.cpp src/services/serial_executor.cpp
-  src/services/stopwatch.cpp src/services/strand.cpp)
+target_sources(creel PRIVATE src/services/drain.cpp src/services/histogram.cpp src/services/refusal.cpp
+  src/services/scheduler.cpp src/services/serial_executor.cpp src/services/stopwatch.cpp src/services/strand.cpp
+  src/services/timetable.cpp)
 # g++ warns of moodycamel's fences; sharded.hpp tells ThreadSanitizer what they order.
 target_compile_options(creel PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 if(CREEL_WITH_YAML)
   add_subdirectory(config)
+endif()
+if(CREEL_WITH_PROMETHEUS)
+  add_subdirectory(prometheus)
 endif()

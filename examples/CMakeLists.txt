@@ -5,3 +5,7 @@ if(CREEL_BUILD_TESTS)
   add_test(NAME quickstart COMMAND quickstart)
   set_tests_properties(quickstart PROPERTIES PASS_REGULAR_EXPRESSION "sum of squares: 333833500\n.* completed=1000 ")
 endif()
+
+if(CREEL_WITH_YAML AND CREEL_WITH_PROMETHEUS)
+  add_subdirectory(service)
+endif()

@@ -69,6 +69,7 @@ class PoolOf final : public Pool {
   std::vector<Task> shutdown_now() override { return lifecycle_.shutdown_now(); }
   bool await_termination(sync::Deadline deadline) override { return lifecycle_.await_termination(deadline); }
   void close() noexcept override { lifecycle_.close(); }
+  bool closed() const noexcept override { return lifecycle_.closed(); }
 
   State state() const noexcept override { return shared_.ctl().state(); }
 

@@ -154,16 +154,11 @@ std::exception_ptr Strand::post_turn() noexcept {
   Task turn;
   ::new (turn.cell().storage) Strand*(this);
   turn.cell().ops = &turn_ops;
-  std::exception_ptr refusal;
-  try {
-    if (pool_->follow_untimed(turn, 0)) {
-      // Release: a submitter that relies on this turn finds it counted in the pool, should it `wait_idle`.
-      cover_.fetch_add(one_turn, sync::release);
-      return nullptr;
-    }
-    refusal = rejection_of(*pool_);
-  } catch (const std::bad_alloc&) {
-    refusal = std::current_exception();
+  std::exception_ptr refusal = refusal_of(*pool_, [&] { return pool_->follow_untimed(turn, 0); });
+  if (!refusal) {
+    // Release: a submitter that relies on this turn finds it counted in the pool, should it `wait_idle`.
+    cover_.fetch_add(one_turn, sync::release);
+    return nullptr;
   }
   turn.cell().ops = nullptr;
   references_.fetch_sub(1, sync::relaxed);

@@ -67,6 +67,8 @@ class Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] virtual bool await_termination(sync::Deadline deadline) = 0;
   /// What destroying the Executor does.
   virtual void close() noexcept = 0;
+  /// Whether `close` has seen the pool to its end.
+  [[nodiscard]] virtual bool closed() const noexcept = 0;
 
   [[nodiscard]] virtual State state() const noexcept = 0;
   [[nodiscard]] virtual Stats stats() const noexcept = 0;
