@@ -74,11 +74,10 @@ bool report_sample(benchmark::State& state, const Row::Entry& entry, const Setti
     state.SkipWithError(error.what());
     return false;
   }
-  const double operations = figures.extract("operations").mapped();
+  // One iteration stands for one operation, because Google Benchmark aborts if repetitions differ in their
+  // count.
   const double ns = figures.extract("real_time").mapped();
-  while (state.KeepRunningBatch(static_cast<benchmark::IterationCount>(operations))) {
-    state.SetIterationTime(ns * operations * 1e-9);
-  }
+  while (state.KeepRunning()) state.SetIterationTime(ns * 1e-9);
   state.counters.insert(figures.begin(), figures.end());
   state.counters.insert(entry.targets.begin(), entry.targets.end());
   return true;

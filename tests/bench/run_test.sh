@@ -17,6 +17,7 @@ expect 0 '\| flood/1x1 \| creel \| ns \| [0-9.]+ \| mutex \| [0-9.]+ \| [0-9.]+x
   "${run[@]}" --markdown --rounds 6 --filter '^flood/1x1/(creel|mutex)/'
 expect 0 'start_p50_ns .* mutex .*under 6 rounds.*context_switches' \
   "${run[@]}" --pools --rounds 1 --filter '^paced/5us/(creel|mutex)/'
+expect 0 '_median' "$bench" --benchmark_repetitions=4 '--benchmark_filter=^call/state/'
 expect 0 '^gate/' "$bench" --benchmark_list_tests '--benchmark_filter=^gate/'
 
 refused 'Failed to match' "${run[@]}" --filter nothing_of_this_name
