@@ -161,8 +161,12 @@ void add_footprints(Catalog& rows) {
   rows.emplace_back("lifecycle/2_workers").on(pools, lifecycle(2));
 
   pools.insert(pools.end(), {"creel_sharded", "creel_priority"});
-  rows.emplace_back("memory/idle").on(pools, idle_memory(2)).limit("creel", "bytes", 256 * 1024);
-  rows.emplace_back("memory/queued").on(pools, queued_memory()).limit("creel", "bytes", 80);
+  Row& idle = rows.emplace_back("memory/idle").on(pools, idle_memory(2)).limit("creel", "bytes", 256 * 1024);
+  Row& queued = rows.emplace_back("memory/queued").on(pools, queued_memory()).limit("creel", "bytes", 80);
+  for (const char* pool : {"creel", "creel_sharded", "creel_priority"}) {
+    idle.target(pool, report_only, "bytes");
+    queued.target(pool, report_only, "bytes");
+  }
 }
 
 }  // namespace
@@ -176,20 +180,20 @@ void add_comparison_rows(Catalog& catalog) {
   add_footprints(catalog);
 }
 
-// Most run on one CPU, where the time is the code's own, and does not swing with the cost of moving a cache
-// line. The rest are there for a fault that only shows between CPUs, such as false sharing or a lost spin.
+// Most run on one CPU and take turns with the worker, so the time is the code's own: it swings neither with
+// the cost of moving a cache line nor with the scheduler. Trials are short, for a steady median. The last two
+// are there for a fault that only shows between CPUs, such as false sharing or a lost spin.
 void add_gate_rows(Catalog& catalog) {
   const auto add = [&](const std::string& name, const char* pool, const Workload& workload) {
     catalog.emplace_back("gate/" + name).on({pool}, workload);
   };
   for (const char* pool : {"creel", "creel_bounded", "creel_sharded", "creel_priority"}) {
-    add("flood_one_cpu", pool, on_one_cpu(flood({1, 1, 20'000})));
+    add("backlog", pool, on_one_cpu(backlog(1'000)));
   }
-  // Few enough that malloc keeps their memory between trials: the cost of a page fault swings widely in a VM.
-  add("capture_one_cpu", "creel", on_one_cpu(flood({1, 1, 500, Capture::bytes_128})));
-  add("tree_one_cpu", "creel", on_one_cpu(tree(1, (1 << 14) - 1, 2)));
-  add("futures_one_cpu", "creel", on_one_cpu(futures(1, 1, 10'000)));
-  add("flood", "creel", flood({1, 1, 50'000}));
+  add("backlog_128B", "creel", on_one_cpu(backlog(1'000, Capture::bytes_128)));
+  add("tree", "creel", on_one_cpu(tree(1, (1 << 11) - 1, 2)));
+  add("futures", "creel", on_one_cpu(futures(1, 1, 1'000)));
+  add("flood", "creel", flood({1, 1, 10'000}));
   add("round_trip", "creel", futures(1, 1'000, 1));
 }
 

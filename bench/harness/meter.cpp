@@ -16,17 +16,19 @@ double read_ns(clockid_t clock) {
   return static_cast<double>(now.tv_sec) * 1e9 + static_cast<double>(now.tv_nsec);
 }
 
-// Not from perf, whose count reads 0 without privilege.
-double context_switches() {
-  rusage usage{};
-  getrusage(RUSAGE_SELF, &usage);
-  return static_cast<double>(usage.ru_nvcsw + usage.ru_nivcsw);
-}
-
 }  // namespace
 
 double process_cpu_ns() { return read_ns(CLOCK_PROCESS_CPUTIME_ID); }
 double thread_cpu_ns() { return read_ns(CLOCK_THREAD_CPUTIME_ID); }
+
+// Context switches are not from perf, whose count reads 0 without privilege.
+Meter::Usage Meter::usage() {
+  rusage own{};
+  getrusage(RUSAGE_SELF, &own);
+  return {.cpu_ns = process_cpu_ns(),
+          .context_switches = static_cast<double>(own.ru_nvcsw + own.ru_nivcsw),
+          .page_faults = static_cast<double>(own.ru_minflt + own.ru_majflt)};
+}
 
 Meter::Meter(const Settings& settings) : settings_(settings) {
   if (!settings.perf_counters) return;
@@ -45,6 +47,7 @@ void Meter::repeat(const std::function<void()>& trial) {
   set("real_time", settings_.median_trial ? quantile(trial_ns_, 500) : total_.wall_ns / operations_);
   set("cpu_ns", total_.cpu_ns / operations_);
   set("context_switches", total_.context_switches / operations_);
+  set("page_faults", total_.page_faults / operations_);
 
   // Apart from the timed trials, because live counters slow every context switch, most of all in a VM.
   phase_ = Phase::counted;
@@ -55,7 +58,7 @@ void Meter::start() {
   if (phase_ == Phase::counted) {
     for (const PerfCounter& counter : counters_) counter.enable();
   }
-  at_start_ = {.cpu_ns = process_cpu_ns(), .context_switches = context_switches()};
+  at_start_ = usage();
   started_ = ticks();
 }
 
@@ -63,9 +66,11 @@ void Meter::stop(std::uint64_t operations) {
   const double wall_ns = ns_between(started_, ticks());
   const auto count = static_cast<double>(operations);
   if (phase_ == Phase::timed) {
+    const Usage now = usage();
     total_.wall_ns += wall_ns;
-    total_.cpu_ns += process_cpu_ns() - at_start_.cpu_ns;
-    total_.context_switches += context_switches() - at_start_.context_switches;
+    total_.cpu_ns += now.cpu_ns - at_start_.cpu_ns;
+    total_.context_switches += now.context_switches - at_start_.context_switches;
+    total_.page_faults += now.page_faults - at_start_.page_faults;
     operations_ += count;
     trial_ns_.push_back(wall_ns / count);
   } else if (phase_ == Phase::counted) {

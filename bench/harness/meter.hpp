@@ -46,7 +46,10 @@ class Meter {
     double wall_ns = 0;
     double cpu_ns = 0;
     double context_switches = 0;
+    double page_faults = 0;
   };
+
+  static Usage usage();
 
   Settings settings_;
   Phase phase_ = Phase::warm_up;

@@ -14,6 +14,12 @@ class Hold final : public Job {
     released_.get_future().wait();
   }
 
+  /// Posts this as task `id`, and returns once a worker is held.
+  void occupy(Pool& pool, std::uint64_t id) {
+    pool.post(*this, id);
+    await_held();
+  }
+
   void await_held() { held_.get_future().wait(); }
   void release() { released_.set_value(); }
 

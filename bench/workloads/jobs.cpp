@@ -5,6 +5,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
+#include <future>
 #include <limits>
 #include <stdexcept>
 #include <string>
@@ -12,6 +13,7 @@
 #include <thread>
 #include <vector>
 
+#include "bench/harness/cpus.hpp"
 #include "bench/harness/cycle_clock.hpp"
 #include "bench/harness/tally.hpp"
 #include "bench/workloads/workloads.hpp"
@@ -61,8 +63,29 @@ double ns_per_step() {
   return best / steps;
 }
 
-std::uint64_t steps_for(std::chrono::nanoseconds time, double step_ns) {
+// Call it before the samples' processes are forked, so that every pool gets the same work.
+std::uint64_t steps_for(std::chrono::nanoseconds time) {
+  static const double step_ns = ns_per_step();
   return static_cast<std::uint64_t>(static_cast<double>(time.count()) / step_ns);
+}
+
+// Perfect use of the CPUs: a bare thread pinned to each does its share, all at once.
+double perfect_ns(std::size_t threads, std::uint64_t steps) {
+  const std::vector<std::size_t> cpus = allowed_cpus();
+  std::vector<std::future<double>> shares;
+  shares.reserve(threads);
+  for (std::size_t index = 0; index < threads; ++index) {
+    shares.push_back(
+        std::async(std::launch::async, [share = steps / threads, cpu = cpus[index % cpus.size()]] {
+          confine_to({&cpu, 1});
+          const auto began = ticks();
+          burn(share);
+          return ns_between(began, ticks());
+        }));
+  }
+  double sum = 0;
+  for (auto& share : shares) sum += share.get();
+  return sum / static_cast<double>(threads);
 }
 
 std::size_t hash_of(const std::string& bytes) { return std::hash<std::string>{}(bytes); }
@@ -108,14 +131,13 @@ std::string read_file(const fs::path& path) {
 }  // namespace
 
 Workload compute(std::size_t workers, std::chrono::nanoseconds each, std::size_t tasks) {
-  return [=](Meter& meter, const PoolKind& kind) {
-    const double step_ns = ns_per_step();
-    const std::uint64_t steps = steps_for(each, step_ns);
+  return [=, steps = steps_for(each)](Meter& meter, const PoolKind& kind) {
+    const std::size_t count = meter.sized(tasks);
+    const double perfect = perfect_ns(workers, steps * count) / static_cast<double>(count);
     JobOf job([steps](std::uint64_t) { burn(steps); });
     const auto pool = kind.make_warm(workers);
-    meter.repeat([&] { run_all(meter, *pool, job, meter.sized(tasks)); });
-    const double perfect_ns = static_cast<double>(steps) * step_ns / static_cast<double>(workers);
-    meter.set("slowdown", meter.figures().at("real_time") / perfect_ns);
+    meter.repeat([&] { run_all(meter, *pool, job, count); });
+    meter.set("slowdown", meter.figures().at("real_time") / perfect);
   };
 }
 
@@ -155,9 +177,9 @@ Workload hash_files(std::size_t workers) {
 }
 
 Workload request_mix(std::size_t most_workers) {
-  return [=](Meter& meter, const PoolKind& kind) {
+  return [=, steps = steps_for(10us)](Meter& meter, const PoolKind& kind) {
     // Every request parses and answers; every other one also waits for a back end, now and then for long.
-    JobOf job([steps = steps_for(10us, ns_per_step())](std::uint64_t id) {
+    JobOf job([steps](std::uint64_t id) {
       burn(steps);
       if (id % 2 == 0) std::this_thread::sleep_for(id % 32 == 0 ? 3ms : 1ms);
       burn(steps);

@@ -72,8 +72,7 @@ Workload queued_memory() {
     meter.repeat([&] {
       const Tally tally;
       Hold hold;
-      pool->post(hold, tasks);
-      hold.await_held();
+      hold.occupy(*pool, tasks);
       meter.start();
       pool->flood(0, tasks, Capture::bytes_8);
       meter.stop(tasks);

@@ -12,6 +12,7 @@
 
 #include "bench/harness/cycle_clock.hpp"
 #include "bench/harness/tally.hpp"
+#include "bench/workloads/hold.hpp"
 #include "bench/workloads/workloads.hpp"
 
 namespace creel::bench {
@@ -85,6 +86,22 @@ Workload flood(Flood shape) {
   return [shape](Meter& meter, const PoolKind& kind) {
     const auto pool = kind.make_warm(shape.workers);
     meter.repeat([&] { flood_once(meter, *pool, shape); });
+  };
+}
+
+Workload backlog(std::size_t tasks, Capture capture) {
+  return [=](Meter& meter, const PoolKind& kind) {
+    const auto pool = kind.make_warm(1);
+    meter.repeat([&] {
+      const Tally tally;
+      Hold hold;
+      hold.occupy(*pool, tasks);
+      meter.start();
+      pool->flood(0, tasks, capture);
+      hold.release();
+      tally.await(Completions::of_first(tasks + 1));
+      meter.stop(tasks);
+    });
   };
 }
 

@@ -24,6 +24,8 @@ struct Flood {
 
 // throughput.cpp
 Workload flood(Flood shape);
+/// Submits to one worker that is held, then lets it drain the queue, so the two never contend.
+Workload backlog(std::size_t tasks, Capture capture = Capture::bytes_8);
 Workload tree(std::size_t workers, std::uint32_t nodes, std::uint32_t fanout);
 /// With a batch of one, these are round trips.
 Workload futures(std::size_t workers, std::size_t batches, std::size_t batch);
@@ -37,7 +39,7 @@ Workload lifecycle(std::size_t workers);
 Workload paced(std::size_t workers, std::chrono::microseconds period, std::size_t tasks);
 
 // jobs.cpp
-/// Sets `slowdown`: the time taken, over that of perfect use of one CPU per worker.
+/// Sets `slowdown`: the time taken, over that of bare threads that split the work evenly.
 Workload compute(std::size_t workers, std::chrono::nanoseconds each, std::size_t tasks);
 /// Sets `unused_workers`.
 Workload sleepers(std::size_t workers);

@@ -20,7 +20,7 @@ shows 'As many submitters.*"points":\[\{"x":4.0,"y":600.0\}\]'
 shows 'paced/5us: submit to start.*"name":"mutex".*\{"x":2.0,"y":30000.0\}'
 shows 'submit to start\|900 ns\|2.00 µs\|30.0 µs\|40.0 µs\|5.00 ms\|'
 # A counter that read 0 is 0, and one that was not read is unavailable.
-shows 'flood/1x2\|creel\|20.0\|unavailable\|0\|unavailable\|61.0\|unavailable\|'
+shows 'flood/1x2\|creel\|20.0\|unavailable\|0\|unavailable\|unavailable\|61.0\|unavailable\|'
 shows 'Machine: Made-up &#60;CPU&#62;, 8 CPUs'
 shows 'tree/&#60;i&#62;'
 ! grep -qE '<i>|<CPU>|the submit call' page.txt || fail "the page has markup from the results, or an empty chart"

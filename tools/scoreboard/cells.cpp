@@ -46,7 +46,7 @@ std::vector<Cells> score_cells(const std::vector<Score>& scores) {
 }
 
 std::vector<Cells> pool_cells(const results::Results& results) {
-  constexpr std::array metrics{"real_time", "cpu_ns",       "context_switches", "migrations",
+  constexpr std::array metrics{"real_time", "cpu_ns",       "context_switches", "page_faults",  "migrations",
                                "cycles",    "instructions", "cache_misses",     "branch_misses"};
   std::vector<Cells> lines{{"Row", "Pool"}};
   lines.front().insert(lines.front().end(), metrics.begin(), metrics.end());
