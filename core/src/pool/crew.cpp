@@ -120,6 +120,8 @@ Crew::Start Crew::start(TaskCell* first, bool wait_until_up, Needed needed) {
   lock.unlock();
   starting.unlock();
 
+  // A worker that lay down while the pool was at its core size sleeps without a deadline.
+  if (ctl.workers() == ctl.core_size()) shared_.idle.wake_all();
   if (accepted) shared_.place(*first, post->first);
   post.release()->counted.open();
   return first == nullptr || accepted ? Start::started : Start::not_needed;
