@@ -1,4 +1,5 @@
-creel_add_test(affinity_test SOURCES cpus_test.cpp placer_test.cpp places_test.cpp)
+creel_add_test(affinity_test SOURCES cpus_test.cpp pinning_test.cpp placer_test.cpp places_test.cpp)
+target_link_options(affinity_test PRIVATE LINKER:--wrap=sched_setaffinity)
 if(CREEL_WITH_HWLOC)
   target_link_libraries(affinity_test PRIVATE creel::hwloc)
   target_sources(affinity_test PRIVATE synthetic_machine_test.cpp)

@@ -72,6 +72,24 @@ TEST_P(EveryQueue, C8_ATrickleLetsTheSurplusRetire) {
   }
 }
 
+TEST(Sizes, C8_AWorkerThatFellAsleepWhileThePoolGrewRetiresToo) {
+  Gate first;
+  Executor pool(
+      {.core_size = 1, .max_size = 2, .keep_alive = 200ms, .on_thread_start = [&](std::size_t index) {
+         if (index == 0) return;
+         first.open();
+         await_quiet();
+       }});
+  hold(pool, first);
+  pool.submit(nothing).get();
+  await_quiet();
+  // Only the second worker serves this trickle.
+  EXPECT_TRUE(eventually([&] {
+    pool.submit(nothing).get();
+    return pool.stats().pool_size == 1;
+  }));
+}
+
 TEST_P(EveryQueue, TheMostRecentlyIdleWorkerIsUsedFirst) {
   Executor pool(sized(4, 4));
   Gate gate;

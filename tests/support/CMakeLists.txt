@@ -1,5 +1,5 @@
 # An object library, so that every program that links it gets the watchdog.
-add_library(creel-test-support OBJECT checks.cpp process.cpp steering.cpp)
+add_library(creel-test-support OBJECT checks.cpp freezer.cpp process.cpp steering.cpp)
 creel_test_options(creel-test-support)
 if(CREEL_PRECOMPILE_GTEST)
   target_precompile_headers(creel-test-support REUSE_FROM creel-gtest-header)
