@@ -11,6 +11,10 @@ add_subdirectory(config)
 add_subdirectory(recorder)
 add_subdirectory(stress)
 add_subdirectory(services)
+# The checker takes the place of a sanitizer's library.
+if(CREEL_BUILD_MODELS AND NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
+  add_subdirectory(model)
+endif()
 
 if(CREEL_BUILD_BENCH)
   add_subdirectory(bench)

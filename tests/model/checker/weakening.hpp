@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "checker/catalog.hpp"
+
+namespace creel::model {
+
+/// Weakens each order by one step, in the files whose paths contain `filter`, and prints which model misses
+/// it. True if each order is missed by a model or explained in unseen_orders.txt.
+[[nodiscard]] bool weaken_each(const std::vector<const Model*>& models, std::uint64_t times,
+                               std::string_view filter);
+
+}  // namespace creel::model
