@@ -63,8 +63,11 @@ Crew::Start Crew::start_with(TaskCell& task, Waiver waiver, std::exception_ptr& 
 }
 
 void Crew::prestart() {
-  while (start(nullptr, true, [this] { return shared_.ctl().workers() < shared_.ctl().core_size(); }) ==
-         Start::started) {
+  // Counted, because with a short keep-alive the first may retire before the last is up.
+  for (std::size_t left = shared_.ctl().core_size(); left > 0; --left) {
+    if (start(nullptr, true, [this] { return shared_.ctl().workers() < shared_.ctl().core_size(); }) !=
+        Start::started)
+      return;
   }
 }
 
