@@ -104,9 +104,15 @@ class Chain {
 
   [[nodiscard]] bool pop(Cursor& cursor, T& out) noexcept {
     while (!try_pop(cursor, out)) {
-      const std::optional<Held> passed = pass_head(cursor);
-      if (!passed) return false;
-      aside_.offer(*passed);
+      if (!put_head_aside(cursor)) return false;
+    }
+    return true;
+  }
+
+  /// As `looks_ready`, but goes past unfinished pushes as `pop` does.
+  [[nodiscard]] bool reach_ready(Cursor& cursor) noexcept {
+    while (!looks_ready(cursor)) {
+      if (!put_head_aside(cursor)) return false;
     }
     return true;
   }
@@ -114,7 +120,8 @@ class Chain {
   [[nodiscard]] bool looks_ready(Cursor& cursor) noexcept {
     const std::uint64_t ticket = head_.load(sync::acquire);
     const Slot<T>* slot = find(cursor, ticket);
-    return (slot != nullptr && slot->mark.load(sync::relaxed) == ticket + 1) ||
+    // Acquire: the pushes to other lanes that came before this one.
+    return (slot != nullptr && slot->mark.load(sync::acquire) == ticket + 1) ||
            (aside_.size() != 0 && aside_.looks_ready());
   }
 
@@ -270,6 +277,12 @@ class Chain {
       if (!held || head_.compare_exchange(ticket, ticket + 1, sync::seq_cst)) return held;
       aside_.remove(*held);
     }
+  }
+
+  bool put_head_aside(Cursor& cursor) noexcept {
+    const std::optional<Held> passed = pass_head(cursor);
+    if (passed) aside_.offer(*passed);
+    return passed.has_value();
   }
 
   [[gnu::noinline]] bool pop_aside(T& out) noexcept {

@@ -65,15 +65,19 @@ class PriorityLanes {
 
   [[nodiscard]] bool try_pop(Cursor& cursor, T& out) noexcept {
     for (std::size_t level = used(); level-- > 0;) {
-      if (lanes_[level]->looks_ready(*cursor.lanes_[level])) {
-        // A higher item may lie behind an unfinished push.
-        return pop_down_to(level + 1, cursor, out) || lanes_[level]->try_pop(*cursor.lanes_[level], out);
-      }
+      if (lanes_[level]->looks_ready(*cursor.lanes_[level])) return pop_at_least(level, cursor, out);
     }
     return false;
   }
 
-  [[nodiscard]] bool pop(Cursor& cursor, T& out) noexcept { return pop_down_to(0, cursor, out); }
+  [[nodiscard]] bool pop(Cursor& cursor, T& out) noexcept {
+    for (std::size_t level = used(); level-- > 0;) {
+      if (!lanes_[level]->reach_ready(*cursor.lanes_[level])) continue;
+      if (pop_at_least(level, cursor, out)) return true;
+      level = used();
+    }
+    return false;
+  }
 
   [[nodiscard]] bool looks_ready(Cursor& cursor) noexcept {
     for (std::size_t level = used(); level-- > 0;) {
@@ -129,11 +133,13 @@ class PriorityLanes {
     return pushed() - placed;
   }
 
-  bool pop_down_to(std::size_t lowest, Cursor& cursor, T& out) noexcept {
-    for (std::size_t level = used(); level-- > lowest;) {
-      if (lanes_[level]->pop(*cursor.lanes_[level], out)) return true;
+  // For a consumer that has seen an item at `level`. Looks upwards, because having seen an item it sees every
+  // higher one that was pushed before it. On the way down it may have been too early for those.
+  bool pop_at_least(std::size_t level, Cursor& cursor, T& out) noexcept {
+    for (std::size_t higher = level + 1; higher < used(); ++higher) {
+      if (lanes_[higher]->reach_ready(*cursor.lanes_[higher])) level = higher;
     }
-    return false;
+    return lanes_[level]->try_pop(*cursor.lanes_[level], out);
   }
 
   std::vector<std::unique_ptr<Chain<T>>> lanes_;
