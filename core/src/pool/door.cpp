@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cerrno>
+#include <mutex>
 #include <new>
 #include <stdexcept>
 #include <string>
@@ -68,6 +69,8 @@ Door::Outcome Door::attempt(Entry& entry, bool beyond_capacity) {
       case Admission::accept:
         return Outcome::accepted;
       case Admission::reject:
+        // A shutdown closes the queue and then changes the state, under this lock. The caller sees both.
+        if (shared_.ctl().running()) const std::lock_guard lock(shared_.mutex);
         return Outcome::shut_down;
       case Admission::saturated:
         return waiver.no_new_worker ? Outcome::no_thread : Outcome::saturated;
