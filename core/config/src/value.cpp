@@ -20,7 +20,7 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-std::string quoted(std::string_view text) { return "'" + std::string(text) + "'"; }
+std::string quoted(std::string_view text) { return std::string("'").append(text).append("'"); }
 
 // The position of the '}' that closes the '{' before `text`.
 std::size_t closing_brace(std::string_view text) {
