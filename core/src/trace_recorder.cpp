@@ -43,10 +43,10 @@ class Stopwatch {
   Stopwatch& operator=(const Stopwatch&) = delete;
 
   ~Stopwatch() {
+    const Duration cpu = detail::thread_cpu_time() - start_.cpu;  // before the full reading adds its cost
     const ThreadTimes elapsed = ThreadTimes::now() - start_;
-    const ThreadTimes own = elapsed - nested_;
-    record_.cpu = std::max(own.cpu, Duration::zero());
-    record_.blocked = own.blocked();
+    record_.cpu = std::max(cpu - nested_.cpu, Duration::zero());
+    record_.blocked = (elapsed - nested_).blocked();
     record_.fate.store(Fate::ran, std::memory_order_release);
     innermost = outer_;
     if (outer_ != nullptr && outer_->trace_ == trace_) outer_->nested_ += elapsed;
