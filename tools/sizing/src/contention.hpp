@@ -30,7 +30,7 @@ class Contention {
   }
 
  private:
-  static constexpr double lost_share = 0.15;
+  static constexpr double lost_share = 0.125;
   static constexpr double long_queue = 3;
 
   std::size_t cpus_;

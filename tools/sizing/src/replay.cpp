@@ -56,7 +56,7 @@ void compute_for(Duration cpu) {
 
 // From a submit to the start of its task, after a pause in which any worker goes to sleep.
 Duration start_delay(Executor& pool) {
-  std::this_thread::sleep_for(1ms);
+  std::this_thread::sleep_for(200us);
   const Clock::time_point submitted = Clock::now();
   return pool.submit([] { return Clock::now(); }).get() - submitted;
 }
@@ -97,14 +97,15 @@ Outcome play(Load load, const Options& options, const std::function<void(double)
 }  // namespace
 
 Machine measure_machine() {
-  constexpr std::size_t samples = 31;
+  constexpr std::size_t samples = 101;
   std::vector<Duration> starts;
   std::vector<Duration> wake_ups;
   for (std::size_t i = 0; i < samples; ++i) {
-    Executor pool(Options{.core_size = 1});
-    starts.push_back(start_delay(pool));
-    wake_ups.push_back(start_delay(pool));
+    Executor fresh(Options{.core_size = 1});
+    starts.push_back(start_delay(fresh));
   }
+  Executor warm(Options{.core_size = 1, .prestart = true});
+  for (std::size_t i = 0; i < samples; ++i) wake_ups.push_back(start_delay(warm));
   return {usable_cpus(), summarise(std::move(starts)).p50, summarise(std::move(wake_ups)).p50,
           usual_time_slice};
 }

@@ -142,13 +142,16 @@ class Simulation {
     const std::size_t rivals = timeline_.runnable();
     const Duration turn = contention_.wait_for_turn(rivals);
     constexpr Duration none{};
+    // If waking takes time, the submitter still has its CPU when the kernel picks one for the worker.
+    const std::size_t waker = step == Step::wake && machine_.wake_up > none ? 1 : 0;
     switch (step) {
       case Step::wake:
         if (turn > none) return timeline_.after_delay(turn, {task, Step::compute, runner});
         [[fallthrough]];
       case Step::compute:
         waits_.push_back(timeline_.now() - task.time);
-        if (const Duration cpu = job.cpu + contention_.lost_to_imbalance(rivals, job.cpu); cpu > none) {
+        if (const Duration cpu = job.cpu + contention_.lost_to_imbalance(rivals + waker, job.cpu);
+            cpu > none) {
           return timeline_.after_computing(cpu, {task, Step::block, runner});
         }
         [[fallthrough]];
