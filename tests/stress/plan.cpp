@@ -1,7 +1,6 @@
 #include "stress/plan.hpp"
 
 #include <algorithm>
-#include <array>
 #include <chrono>
 #include <iostream>
 #include <new>
@@ -10,6 +9,7 @@
 #include <thread>
 #include <vector>
 
+#include "stress/names.hpp"
 #include "stress/verdict.hpp"
 
 namespace creel::stress {
@@ -55,11 +55,6 @@ Faults random_faults(Dice& dice) {
           dice.one_in(2) ? dice.pick({100U, 1000U}) : 0};
 }
 
-template <class Enum, std::size_t N>
-const char* name_of(Enum value, const char* const (&names)[N]) {
-  return names[static_cast<std::size_t>(value)];
-}
-
 }  // namespace
 
 Plan::Plan(std::uint64_t seed, Size size)
@@ -73,19 +68,13 @@ Plan::Plan(std::uint64_t seed, Size size)
 
 std::string describe(const Plan& plan) {
   const Options& o = plan.options;
-  const auto policy = o.on_saturation.builtin();
   std::ostringstream text;
   text << plan.tasks << " tasks from " << plan.submitters << " submitters; sizes " << o.core_size << '/'
-       << o.max_size << ", "
-       << name_of(o.queue.kind(), {"automatic", "handoff", "bounded", "unbounded", "sharded", "priority"});
+       << o.max_size << ", " << name_of(o.queue.kind());
   if (o.queue.capacity() != unlimited) text << " of " << o.queue.capacity();
-  text << ", " << o.queue.levels() << " levels, "
-       << name_of(o.growth, {"automatic", "queue_first", "threads_first"}) << ", "
-       << (policy ? name_of(*policy, {"abort", "caller_runs", "discard", "discard_oldest", "block"})
-                  : "handler")
-       << ", " << name_of(o.idle, {"adaptive", "park", "spin"}) << ", keep_alive "
-       << std::chrono::duration<double>(o.keep_alive).count() << 's'
-       << (o.core_timeout ? ", core_timeout" : "") << (o.prestart ? ", prestart" : "")
+  text << ", " << o.queue.levels() << " levels, " << name_of(o.growth) << ", " << name_of(o.on_saturation)
+       << ", " << name_of(o.idle) << ", keep_alive " << std::chrono::duration<double>(o.keep_alive).count()
+       << 's' << (o.core_timeout ? ", core_timeout" : "") << (o.prestart ? ", prestart" : "")
        << (o.fair ? ", fair" : "") << (o.timings ? ", timings" : "") << (o.decorate ? ", decorate" : "")
        << "; odds of failure: thread start " << plan.faults.thread_start << ", allocation "
        << plan.faults.allocation << ", mapping " << plan.faults.mapping << "; signal period "
