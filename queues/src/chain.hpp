@@ -48,10 +48,8 @@ class Chain {
     std::uint32_t taken_ = 0;
   };
 
-  /// `first_segment` lets a test start near the wrap-around of the links' tags.
-  explicit Chain(std::size_t /*levels*/ = 1, std::uint32_t first_segment = 0)
-      : tail_(std::uint64_t{first_segment} * slots), head_(tail_.next()) {
-    const Link first{segments_.take(), first_segment};
+  explicit Chain(std::size_t /*levels*/ = 1) {
+    const Link first{segments_.take(), tag_of(0)};
     prepare(first);
     tail_link_.store(first.word(), sync::relaxed);
     head_link_.store(first.word(), sync::relaxed);
@@ -190,8 +188,9 @@ class Chain {
   static constexpr std::size_t prefetch_distance = 32;
   static constexpr std::size_t most_kept = 256;
 
+  // Starts just below the wrap-around, so that any test that fills two segments crosses it.
   static std::uint32_t tag_of(std::uint64_t ticket) noexcept {
-    return static_cast<std::uint32_t>(ticket / slots);
+    return static_cast<std::uint32_t>(ticket / slots) + (UINT32_MAX - 1);
   }
 
   // Stays within the segment, since its neighbour in memory may be anywhere in the chain. The first slot

@@ -15,8 +15,6 @@ namespace creel::queues {
 /// docs/architecture.md gives the argument under "Submit against a retiring worker".
 class Tickets {
  public:
-  explicit Tickets(std::uint64_t first = 0) noexcept : word_(first * one) {}
-
   [[nodiscard]] std::uint64_t next() const noexcept { return word_.load(sync::seq_cst) / one; }
 
   /// Takes the next ticket if `admit(ticket)` agrees. The last call of `admit` had the ticket that was taken.

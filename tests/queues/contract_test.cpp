@@ -256,7 +256,6 @@ TEST_P(Contract, FreezingCatchesAConsumerThatOnlyTriesTheHead) {
 
 const std::vector<Backend> backends{
     backend<queues::Chain<Parcel>>("chain", std::size_t{1}),
-    backend<queues::Chain<Parcel>>("chain_whose_tags_wrap", std::size_t{1}, std::uint32_t{UINT32_MAX - 2}),
     backend<queues::Handoff<Parcel>>("handoff", std::size_t{1}),
     backend<queues::PriorityLanes<Parcel>>("priority", std::size_t{3}),
 #ifdef CREEL_WITH_MOODYCAMEL

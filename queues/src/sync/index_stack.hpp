@@ -47,7 +47,8 @@ class IndexStack {
   }
 
  private:
-  Atomic<std::uint64_t> top_{Tagged{}.word()};
+  // The tag starts just below the wrap-around, so that every test crosses it.
+  Atomic<std::uint64_t> top_{Tagged{Tagged::none, UINT32_MAX - 2}.word()};
 };
 
 }  // namespace creel::sync
