@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <iostream>
+#include <new>
 
 namespace creel::stress {
 namespace {
@@ -74,8 +75,20 @@ void Entry::collect() {
     mark(Mark::error_seen);
   } catch (const CancelledError&) {
     return require(!has(Mark::ran), "only the future of a task that never ran throws CancelledError");
+  } catch (const RejectedError&) {
+    mark(Mark::refused);
+    return require(!has(Mark::ran), "a rejected task never runs");
+  } catch (const std::bad_alloc&) {
+    mark(Mark::unbuilt);
+    return require(!has(Mark::ran), "a task that found no memory never runs");
   }
   require(has(Mark::destroyed), "a callable is destroyed before its result is ready");
+}
+
+void Entry::cancel() {
+  if (!shares_future.load(std::memory_order_acquire) || !future.cancel()) return;
+  mark(Mark::cancelled);
+  require(has(Mark::destroyed) && future.ready(), "cancel takes effect at once");
 }
 
 Scene::Scene(Kind where, Entry* subject) noexcept
@@ -102,11 +115,9 @@ Entry& Token::run() const noexcept {
   return *entry_;
 }
 
-void Ledger::audit(const SaturationPolicy& policy, const Stats& stats) {
-  Stats totals{stats.state, stats.core_size, stats.max_size, 0, stats.largest_pool_size};
-  std::uint64_t unbuilt = 0;
-  for (std::size_t number = 0; number < std::min(opened_.load(), entries_.size()); ++number) {
-    Entry& entry = entries_[number];
+std::span<const Entry> Ledger::close() {
+  const std::span used(entries_.data(), std::min(opened_.load(), entries_.size()));
+  for (Entry& entry : used) {
     entry.require(entry.has(Mark::destroyed), "every callable is destroyed");
     if (entry.future.valid()) {
       entry.require(entry.future.ready(), "no future hangs");
@@ -114,6 +125,14 @@ void Ledger::audit(const SaturationPolicy& policy, const Stats& stats) {
     }
     entry.require(!entry.has(Mark::cancelled) || !entry.has(Mark::ran), "a cancelled task never runs");
     entry.require(entry.has(Mark::threw) == entry.has(Mark::error_seen), "every exception is seen");
+  }
+  return used;
+}
+
+void Ledger::audit(const SaturationPolicy& policy, const Stats& stats) {
+  Stats totals{stats.state, stats.core_size, stats.max_size, 0, stats.largest_pool_size};
+  std::uint64_t unbuilt = 0;
+  for (const Entry& entry : close()) {
     count(entry, policy, totals);
     unbuilt += entry.has(Mark::unbuilt) ? 1U : 0U;
   }

@@ -1,20 +1,23 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
 #include <creel/executor.hpp>
 
+#include "stress/dice.hpp"
 #include "stress/verdict.hpp"
 
 namespace creel::stress {
 
 /// What can happen to a task. Each happens at most once.
 enum class Mark {
-  refused,      ///< Its submit threw RejectedError, or its `try_` call said no.
+  refused,      ///< Its submit or its future threw RejectedError, or its `try_` call said no.
   unbuilt,      ///< Its submit threw something else.
   handled,      ///< It went to the custom saturation handler.
   discarded,    ///< It was destroyed, unrun, within its submit.
@@ -42,6 +45,8 @@ class Entry {
 
   /// Calls `get` on the future, and checks what comes out against the marks.
   void collect();
+  /// Cancels the future if it is shared, and checks what `cancel` promises.
+  void cancel();
 
   /// Written by the submitter. It decides what the task does.
   std::uint64_t seed = 0;
@@ -113,12 +118,20 @@ class Ledger {
     const std::size_t number = opened_.fetch_add(1, std::memory_order_relaxed);
     return number < entries_.size() ? &entries_[number] : nullptr;
   }
-  [[nodiscard]] Entry& operator[](std::size_t number) noexcept { return entries_[number]; }
   [[nodiscard]] std::size_t number_of(const Entry& entry) const noexcept {
     return static_cast<std::size_t>(&entry - entries_.data());
   }
 
-  /// Once the pool is gone: each task had one fate that the policy allows, and the last stats agree.
+  /// `last` or one of the entries shortly before it, whose task may well be in motion.
+  [[nodiscard]] Entry& recent(const Entry& last, Dice& dice) noexcept {
+    const std::size_t count = number_of(last) + 1;
+    return entries_[count - dice.scale(std::min<std::size_t>(count, 64))];
+  }
+
+  /// Once the pools are gone: checks that every callable was destroyed, every future completed and every
+  /// exception seen. Returns the entries that were used.
+  [[nodiscard]] std::span<const Entry> close();
+  /// Closes the ledger. Each task had one fate that the policy allows, and the pool's last stats agree.
   void audit(const SaturationPolicy& policy, const Stats& stats);
 
  private:

@@ -100,11 +100,9 @@ class Mixed final : private Work {
     submit(*entry, dice);
     if (entry->future.valid()) use_future(*entry, dice);
 
-    const std::size_t number = ledger_.number_of(*entry);
-    if (dice.one_in(habits_.cancel))
-      cancel(ledger_[number + 1 - dice.scale(std::min<std::size_t>(number + 1, 64))]);
+    if (dice.one_in(habits_.cancel)) ledger_.recent(*entry, dice).cancel();
     if (dice.one_in(habits_.resize)) resize_at_random(*pool_, plan_, dice);
-    if (std::ranges::count(shutdowns_, number) != 0) shut_down(dice);
+    if (std::ranges::count(shutdowns_, ledger_.number_of(*entry)) != 0) shut_down(dice);
     return entry;
   }
 
@@ -138,12 +136,6 @@ class Mixed final : private Work {
     if (!dice.one_in(habits_.get)) return;
     if (dice.one_in(8)) entry.future.wait_for(std::chrono::microseconds(dice.scale(100)));
     entry.collect();
-  }
-
-  static void cancel(Entry& entry) {
-    if (!entry.shares_future.load(std::memory_order_acquire) || !entry.future.cancel()) return;
-    entry.mark(Mark::cancelled);
-    entry.require(entry.has(Mark::destroyed) && entry.future.ready(), "cancel takes effect at once");
   }
 
   std::uint64_t perform(Entry& entry) override {
