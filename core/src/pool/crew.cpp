@@ -76,8 +76,8 @@ void Crew::start_for_backlog() noexcept {
     const Ctl ctl = shared_.ctl();
     const std::size_t most =
         shared_.options.growth == Growth::threads_first ? ctl.max_size() : ctl.core_size();
-    return ctl.running() && ctl.workers() < most &&
-           shared_.ledger.outstanding(store_.pushed()) > ctl.workers();
+    const bool serves = ctl.running() || (ctl.state() == State::shutdown && store_.size() != 0);
+    return serves && ctl.workers() < most && shared_.ledger.outstanding(store_.pushed()) > ctl.workers();
   };
   try {
     while (needed() && start(nullptr, false, needed) == Start::started) {
@@ -96,8 +96,8 @@ Crew::Start Crew::start(TaskCell* first, bool wait_until_up, Needed needed) {
   std::unique_lock lock(shared_.mutex);
   if (!needed()) return Start::not_needed;
   const std::size_t index = take_index(lock);
-  if (!shared_.ctl().running()) {
-    // The pool shut down, and may have terminated, while this waited for the index.
+  if (shared_.ctl().state() > State::shutdown) {
+    // The pool stopped or terminated while this waited for the index.
     leave_index(index);
     return Start::not_needed;
   }
