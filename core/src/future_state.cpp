@@ -78,7 +78,8 @@ FutureState::Claim FutureState::claim() noexcept {
 
 bool FutureState::claim_inline(std::uint64_t pool_id) noexcept {
   std::uint32_t word = word_.load(sync::acquire);
-  while (claim_of(word) == Claim::open && owner_.load(sync::acquire) >> 1 == pool_id) {
+  while (claim_of(word) == Claim::open && (word & follow_up) == 0 &&
+         owner_.load(sync::acquire) >> 1 == pool_id) {
     if (word_.compare_exchange(word, word | started | inlined, sync::acquire)) return true;
   }
   return false;
@@ -92,7 +93,7 @@ bool FutureState::run() noexcept {
     } catch (...) {
       fail(std::current_exception());
     }
-    discard_all();
+    if ((word_.load(sync::relaxed) & relaying) == 0) discard_all();
   }
   return !error_;
 }
@@ -102,12 +103,48 @@ void FutureState::fail(std::exception_ptr error) noexcept {
   if (Pool* pool = Context::own().pool) failed_in_ = pool->weak_from_this();
 }
 
+void FutureState::fail(std::exception_ptr error, std::weak_ptr<Pool> blamed) noexcept {
+  error_ = std::move(error);
+  failed_in_ = std::move(blamed);
+}
+
+void FutureState::fail_as(FutureState& other) noexcept {
+  fail(other.take_error(), std::move(other.failed_in_));
+}
+
+void FutureState::begin_relay() noexcept {
+  owner_.store(owner_.load(sync::relaxed) & no_spin, sync::relaxed);
+  // Release: the relay, to `cancel` and `wait`. Whichever of this and `cancel` comes second passes it on.
+  if ((word_.fetch_or(relaying, sync::release) & stop_wanted) != 0)
+    static_cast<void>(relay()->inner->cancel());
+}
+
+FutureState* FutureState::relayed(std::uint32_t word) noexcept {
+  return (word & relaying) != 0 ? relay()->inner : nullptr;
+}
+
+void Relay::fire() noexcept {
+  try {
+    // An error that is there already came from a decorator.
+    if (!outer->error_) inner->succeeded() ? move_value() : outer->fail_as(*inner);
+  } catch (...) {
+    outer->fail(std::current_exception());
+  }
+  outer->discard_all();
+  outer->finish(
+      outer->make_ready(FutureState::ready_bit | (outer->was_inlined() ? 0 : FutureState::producer)));
+}
+
 void FutureState::discard_all() noexcept {
   decorated_.reset();
   discard();
 }
 
 FutureState::Aftermath FutureState::publish(std::uint32_t flipped) noexcept {
+  return (word_.load(sync::relaxed) & relaying) != 0 ? Aftermath::relay : make_ready(flipped);
+}
+
+FutureState::Aftermath FutureState::make_ready(std::uint32_t flipped) noexcept {
   waker_cpu_.store(sync::current_cpu(), sync::relaxed);
   // One step sets `ready_bit`, which is clear, and clears `producer`, which is set. Release: the outcome.
   return made_ready(word_.fetch_add((flipped & ready_bit) - (flipped & producer), sync::release));
@@ -122,25 +159,44 @@ FutureState::Aftermath FutureState::made_ready(std::uint32_t before) noexcept {
 
 void FutureState::finish(Aftermath aftermath) noexcept {
   if (aftermath == Aftermath::none) return;
-  // The continuation, or the consumer's last use.
-  static_cast<void>(word_.load(sync::acquire));
-  if (aftermath == Aftermath::fire) return continuation_->fire();
-  delete this;
+  if (aftermath == Aftermath::destroy) return destroy();
+  if (aftermath == Aftermath::relay) {
+    if (Relay& own = *relay(); !own.inner->attach(own)) own.trigger();
+    return;
+  }
+  static_cast<void>(word_.load(sync::acquire));  // The continuation.
+  continuation_->trigger();
+}
+
+// A loop, as in `cancel` and `wait`: futures that return futures nest without limit.
+void FutureState::destroy() noexcept {
+  for (FutureState* state = this; state != nullptr;) {
+    // Acquire: the other side's last use.
+    FutureState* inner = state->relayed(state->word_.load(sync::acquire));
+    delete state;
+    state = inner != nullptr && inner->was_last(consumer) ? inner : nullptr;
+  }
+}
+
+void FutureState::complete() noexcept {
+  discard_all();
+  finish(publish());
 }
 
 void FutureState::abandon(std::exception_ptr error) noexcept {
   if (claim() != Claim::open) return release_producer();
   if (error) fail(std::move(error));
-  discard_all();
-  finish(publish());
+  complete();
+}
+
+bool FutureState::was_last(std::uint32_t reference) noexcept {
+  const std::uint32_t other = (producer | consumer) ^ reference;
+  // Release: this side's last use, to `destroy`.
+  return (word_.load(sync::relaxed) & other) == 0 || (word_.fetch_sub(reference, sync::release) & other) == 0;
 }
 
 void FutureState::release(std::uint32_t reference) noexcept {
-  const std::uint32_t other = (producer | consumer) ^ reference;
-  // Release: this side's last use, to the `finish` that destroys the state.
-  if ((word_.load(sync::relaxed) & other) == 0 || (word_.fetch_sub(reference, sync::release) & other) == 0) {
-    finish(Aftermath::destroy);
-  }
+  if (was_last(reference)) destroy();
 }
 
 void FutureState::set_stop_link(std::unique_ptr<StopLink> link) noexcept {
@@ -150,11 +206,19 @@ void FutureState::set_stop_link(std::unique_ptr<StopLink> link) noexcept {
 }
 
 bool FutureState::cancel() noexcept {
+  FutureState* inner = nullptr;
+  const bool cancelled = cancel_own(inner);
+  while (inner != nullptr) std::exchange(inner, nullptr)->cancel_own(inner);
+  return cancelled;
+}
+
+bool FutureState::cancel_own(FutureState*& inner) noexcept {
   for (std::uint32_t word = word_.load(sync::acquire); (word & ready_bit) == 0;) {
     const bool running = (word & started) != 0;
     if (!word_.compare_exchange(word, word | (running ? stop_wanted : ready_bit), sync::acq_rel)) continue;
     if (running) {
       if ((word & has_stop) != 0) stop_->request();
+      inner = relayed(word);
       return false;
     }
     discard_all();
@@ -171,12 +235,18 @@ bool FutureState::attach(Continuation& continuation) noexcept {
 }
 
 void FutureState::wait() {
-  const Context& context = Context::own();
-  if (context.host != nullptr && claim_inline(context.worker_of)) return context.host->run_inline(*this);
+  if (const Context& context = Context::own(); context.host != nullptr) {
+    for (FutureState* state = this; state != nullptr;
+         state = state->relayed(state->word_.load(sync::acquire))) {
+      if (state->claim_inline(context.worker_of)) context.host->run_inline(*state);
+      if (ready()) return;
+    }
+  }
   static_cast<void>(wait(sync::Deadline::never()));
 }
 
 bool FutureState::wait(sync::Deadline deadline) {
+  Continuation::catch_up();
   if (deadline == sync::Deadline::past()) return ready();
   if (const Context& context = Context::own();
       context.strand != 0 && owner_.load(sync::relaxed) >> 1 == context.strand &&

@@ -9,9 +9,30 @@
 
 namespace creel {
 
+class Executor;
+
 namespace detail {
+
 [[noreturn]] void throw_no_result();
-}
+
+/// How composition reads a future in place of `get`. Both throw std::logic_error unless it is valid.
+struct FutureAccess {
+  /// The future keeps its state, and is no longer valid.
+  template <class Future>
+  static auto& borrow(Future& future) {
+    if (!future.valid()) throw_no_result();
+    future.taken_ = true;
+    return *future.state_;
+  }
+  /// Takes over the consumer's reference.
+  template <class Future>
+  static auto& release(Future&& future) {
+    borrow(future);
+    return *std::exchange(future.state_, nullptr);
+  }
+};
+
+}  // namespace detail
 
 /// The outcome of one task. It may outlive its pool. Destroying it neither waits nor cancels; an exception
 /// that was never read then goes to the pool's `on_exception`.
@@ -61,10 +82,20 @@ class Future {
   [[nodiscard]] bool ready() const { return state().ready(); }
 
   /// True if this call has made sure that the task will never start: then its callable is destroyed and the
-  /// future is ready. A running task is asked to stop.
+  /// future is ready. A running task is asked to stop, and a future that it returned is cancelled.
   bool cancel() { return state().cancel(); }
 
+  /// Runs `next` with the value on `pool`, and returns the future of its result. An error skips it. Both
+  /// calls leave this future empty, and need <creel/then.hpp>.
+  template <class F>
+  auto then(Executor& pool, F&& next) &&;
+  /// As `then`, but `next` runs for an error too, and gets this future, ready.
+  template <class F>
+  auto on_complete(Executor& pool, F&& next) &&;
+
  private:
+  friend detail::FutureAccess;
+
   [[nodiscard]] detail::Result<T>& state() const {
     if (state_ == nullptr) detail::throw_no_result();
     return *state_;

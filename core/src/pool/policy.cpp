@@ -32,6 +32,8 @@ class Eviction final : public Judge {
 
   queues::Sift operator()(TaskCell& task) noexcept override {
     if (task.ops->kind == TaskOps::Kind::follow_up) return queues::Sift::keep;
+    if (task.ops->kind == TaskOps::Kind::future && task.as<FutureState*>()->follows_up())
+      return queues::Sift::keep;
     if (take_back(task) == FutureState::Claim::inlined) {
       task.ops->destroy(task);
       shared_.ledger.add_husks(-1);

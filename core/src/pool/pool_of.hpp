@@ -81,6 +81,10 @@ class PoolOf final : public Pool {
     return stats;
   }
 
+  Sizes sizes() const noexcept override {
+    return {shared_.core_size.load(sync::relaxed), shared_.max_size.load(sync::relaxed)};
+  }
+
   Options options() const override {
     Options options = shared_.options;
     const std::lock_guard lock(shared_.mutex);

@@ -14,6 +14,7 @@ class Task;
 
 namespace detail {
 
+class FutureState;
 class Pool;
 
 /// What a future's consumer leaves to be done once the future is ready.
@@ -22,8 +23,30 @@ class Continuation {
   /// Called once, on the thread that made the future ready.
   virtual void fire() noexcept = 0;
 
+  /// Fires now or, deep inside other continuations, once the innermost has returned: a chain of any length
+  /// runs on a bounded stack.
+  void trigger() noexcept;
+  /// Fires those that this thread has put off. It must, before it waits for a future.
+  static void catch_up() noexcept;
+
  protected:
   ~Continuation() = default;
+
+ private:
+  Continuation* next_ = nullptr;
+};
+
+/// Gives a task the outcome of the future that it returned.
+struct Relay : Continuation {
+  FutureState* outer = nullptr;
+  /// Its consumer's reference is held until `outer` is destroyed, so that `cancel` and `wait` can reach it.
+  FutureState* inner = nullptr;
+
+  void fire() noexcept final;
+  virtual void move_value() = 0;
+
+ protected:
+  ~Relay() = default;
 };
 
 /// A running task's own stop state. Few tasks ask for one, and making it would triple the cost of the rest.
@@ -44,7 +67,7 @@ class FutureState {
   /// Where the task stands when its producer gets to it.
   enum class [[nodiscard]] Claim { open, cancelled, inlined };
   /// What `publish` has left to do. All of it may run the user's code.
-  enum class [[nodiscard]] Aftermath { none, destroy, fire };
+  enum class [[nodiscard]] Aftermath { none, destroy, fire, relay };
 
   // The producer's side. It ends with `publish` after a won claim, and with `release_producer` otherwise.
 
@@ -58,21 +81,31 @@ class FutureState {
     // Release: the callable and its decorators, to `claim_inline`.
     owner_.store(pool_id << 1 | (may_spin ? 0 : no_spin), sync::release);
   }
+  /// Marks work that follows from accepted work: it is never evicted, nor run by a waiter. Only before the
+  /// future has been given to anybody.
+  void mark_follow_up() noexcept { word_.store(producer | consumer | follow_up, sync::relaxed); }
+  [[nodiscard]] bool follows_up() const noexcept { return (word_.load(sync::relaxed) & follow_up) != 0; }
   /// Undoes `accepted_by` for a task that has left its queue unrun. It stays open if it was.
   Claim take_back() noexcept;
   [[nodiscard]] bool was_inlined() const noexcept { return (word_.load(sync::relaxed) & inlined) != 0; }
 
   /// If the task was open, it is now the caller's to run.
   Claim claim() noexcept;
-  /// Calls and destroys the callable. False if it threw.
+  /// Calls the callable, and destroys it unless it returned a future. False if it threw.
   bool run() noexcept;
   /// Keeps an error as the outcome. Unread, it goes to the pool whose task is running.
   void fail(std::exception_ptr error) noexcept;
-  /// Makes the future ready. With neither a value nor an error, it throws CancelledError.
+  void fail(std::exception_ptr error, std::weak_ptr<Pool> blamed) noexcept;
+  /// Takes over the error of a ready state, if that has one.
+  void fail_as(FutureState& other) noexcept;
+  /// Makes the future ready, unless the callable returned one. With neither a value nor an error, it throws
+  /// CancelledError.
   Aftermath publish() noexcept { return publish(ready_bit | producer); }
   void finish(Aftermath aftermath) noexcept;
   /// Publishes a task that was run by `Host::run_inline`, whose queue still holds the producer's pointer.
   void publish_inlined() noexcept { finish(publish(ready_bit)); }
+  /// After a won claim, destroys the callable unrun and makes the future ready with the outcome so far.
+  void complete() noexcept;
   /// Gives up a task without running it. The future throws `error`, or without one CancelledError.
   void abandon(std::exception_ptr error = nullptr) noexcept;
   void release_producer() noexcept { release(producer); }
@@ -92,7 +125,8 @@ class FutureState {
   [[nodiscard]] bool cancel() noexcept;
   /// At most once. False if the future is ready: then the continuation will not be fired.
   [[nodiscard]] bool attach(Continuation& continuation) noexcept;
-  /// Only once ready.
+  /// Only once ready, as is `take_error`.
+  [[nodiscard]] bool succeeded() const noexcept { return !error_ && has_value(); }
   [[nodiscard]] std::exception_ptr take_error() noexcept { return std::move(error_); }
   void release_consumer() noexcept { release(consumer); }
 
@@ -102,8 +136,14 @@ class FutureState {
   virtual void call() = 0;
   /// Destroys the callable. Called once, whether or not it ran.
   virtual void discard() noexcept = 0;
+  [[nodiscard]] virtual bool has_value() const noexcept = 0;
+  /// Called from `call`, once `relay` is filled in.
+  void begin_relay() noexcept;
+  [[nodiscard]] virtual Relay* relay() noexcept { return nullptr; }
 
  private:
+  friend Relay;
+
   // The word. `started` is set by whoever wins the right to run or abandon the task, with `inlined` if that
   // is the consumer. `ready_bit` without `started` means cancelled. Each side clears its own reference, and
   // the last destroys the state. All other bits are only ever set.
@@ -116,8 +156,10 @@ class FutureState {
   static constexpr std::uint32_t attached = 64;
   static constexpr std::uint32_t stop_wanted = 128;
   static constexpr std::uint32_t has_stop = 256;
+  static constexpr std::uint32_t follow_up = 512;
+  static constexpr std::uint32_t relaying = 1024;
   // The rest counts `take_back`s, which so fail a `claim_inline` that read the old owner.
-  static constexpr std::uint32_t one_return = 512;
+  static constexpr std::uint32_t one_return = 2048;
 
   static constexpr std::uint64_t no_spin = 1;
 
@@ -125,10 +167,15 @@ class FutureState {
 
   static Claim claim_of(std::uint32_t word) noexcept;
   bool claim_inline(std::uint64_t pool_id) noexcept;
+  [[nodiscard]] FutureState* relayed(std::uint32_t word) noexcept;
+  bool cancel_own(FutureState*& inner) noexcept;
   void discard_all() noexcept;
   Aftermath publish(std::uint32_t flipped) noexcept;
+  Aftermath make_ready(std::uint32_t flipped) noexcept;
   Aftermath made_ready(std::uint32_t before) noexcept;
+  [[nodiscard]] bool was_last(std::uint32_t reference) noexcept;
   void release(std::uint32_t reference) noexcept;
+  void destroy() noexcept;
 
   std::unique_ptr<Task> decorated_;
   std::unique_ptr<StopLink> stop_;

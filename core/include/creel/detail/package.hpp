@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <new>
 #include <type_traits>
 #include <utility>
 
+#include <creel/detail/callable.hpp>
 #include <creel/detail/pool.hpp>
 #include <creel/detail/result.hpp>
 #include <creel/future.hpp>
@@ -13,8 +15,60 @@
 
 namespace creel::detail {
 
+/// The state of a task that returns a Future<T>.
+template <class T>
+class Flattened : public Result<T>, private Relay {
+ protected:
+  template <class Make>
+  void set_from(Make&& make) {
+    inner = &FutureAccess::release(make());
+    outer = this;
+    this->begin_relay();
+  }
+
+ private:
+  Relay* relay() noexcept final { return this; }
+  void move_value() final {
+    Result<T>::set_from([this]() -> decltype(auto) { return static_cast<Result<T>*>(inner)->value(); });
+  }
+};
+
+/// The state for a callable that returns R. It holds an lvalue reference as it is, and anything else by
+/// value.
+template <class R>
+struct StateFor {
+  using Type = Result<std::conditional_t<std::is_lvalue_reference_v<R>, R, std::remove_cvref_t<R>>>;
+};
+template <class T>
+struct StateFor<Future<T>> {
+  using Type = Flattened<T>;
+};
+template <class T>
+struct StateFor<Future<T>&&> : StateFor<Future<T>> {};
+
 template <class F>
-using FutureOf = Future<ValueOf<CallResult<F>>>;
+using FutureOf = Future<typename StateFor<CallResult<F>>::Type::Value>;
+
+/// The state of a task from `submit`, with the callable in the same allocation.
+template <class F>
+class Packaged : public StateFor<CallResult<F>>::Type {
+ public:
+  template <class From>
+  Packaged(std::in_place_t /*tag*/, From&& callable) : callable_(std::forward<From>(callable)) {}
+
+ protected:
+  ~Packaged() override {}  // NOLINT(modernize-use-equals-default): that would be deleted, for the union.
+  void discard() noexcept override { std::destroy_at(std::addressof(callable_)); }
+
+ private:
+  void call() final {
+    this->set_from([this]() -> decltype(auto) { return call_task(callable_); });
+  }
+
+  union {
+    F callable_;
+  };
+};
 
 /// The task that holds the producer's reference to a state.
 [[nodiscard]] inline Task task_of(FutureState* state) noexcept {

@@ -72,6 +72,12 @@ class Pool : public std::enable_shared_from_this<Pool> {
 
   [[nodiscard]] virtual State state() const noexcept = 0;
   [[nodiscard]] virtual Stats stats() const noexcept = 0;
+  struct Sizes {
+    std::size_t core;
+    std::size_t max;
+  };
+  /// Unlike `stats`, reads nothing that workers write. During a resize the two may not belong together.
+  [[nodiscard]] virtual Sizes sizes() const noexcept = 0;
   [[nodiscard]] virtual Options options() const = 0;
   [[nodiscard]] virtual std::string_view name() const noexcept = 0;
   [[nodiscard]] Timings timings() const;
