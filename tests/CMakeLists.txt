@@ -31,3 +31,7 @@ if(CREEL_BUILD_TOOLS)
   add_subdirectory(sizing)
   add_subdirectory(oracle)
 endif()
+
+if(CREEL_INSTALL)
+  add_subdirectory(install)
+endif()
