@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
@@ -85,12 +86,17 @@ TEST_F(LoneProcess, ANiceValueThatTheSystemRefusesIsAnError) {
   const auto child = [] {
     constexpr uid_t nobody = 65534;
     constexpr rlimit none{0, 0};
-    if (setrlimit(RLIMIT_NICE, &none) != 0 || setpriority(PRIO_PROCESS, 0, 19) != 0) return 1;
+    // One step only: at the lowest priority the child would starve on a busy machine.
+    const int nice = std::min(getpriority(PRIO_PROCESS, 0), 18);
+    if (setrlimit(RLIMIT_NICE, &none) != 0 || setpriority(PRIO_PROCESS, 0, nice + 1) != 0) return 1;
     if (geteuid() == 0 && setuid(nobody) != 0) return 2;
-    const std::string lazy = message_of<RejectedError>([] { Executor({.nice = 0}).execute(nothing); });
+    const std::string lazy = message_of<RejectedError>([&] { Executor({.nice = nice}).execute(nothing); });
     const std::string eager =
-        message_of<std::exception>([] { const Executor pool({.prestart = true, .nice = 0}); });
-    return testing::Value(std::array{lazy, eager}, testing::Each(HasSubstr("nice is 0"))) ? 7 : 3;
+        message_of<std::exception>([&] { const Executor pool({.prestart = true, .nice = nice}); });
+    return testing::Value(std::array{lazy, eager},
+                          testing::Each(HasSubstr("nice is " + std::to_string(nice))))
+               ? 7
+               : 3;
   };
   const int code = in_child(child);
   if (code == 2) GTEST_SKIP() << "cannot give up root here";

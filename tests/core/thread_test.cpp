@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <sys/resource.h>
 
+#include <algorithm>
 #include <array>
 #include <csignal>
 #include <system_error>
@@ -69,14 +70,15 @@ TEST(Threads, HaveTheCreatorsSignalMaskAndNotTheSubmitters) {
 TEST(Threads, HaveTheStackSizeAndNiceValueAskedFor) {
   constexpr std::size_t size = 24 << 20;
   const int before = own_nice();
-  Executor pool({.core_size = 1, .stack_size = size, .nice = 19});
+  const int nicer = std::min(before + 1, 19);
+  Executor pool({.core_size = 1, .stack_size = size, .nice = nicer});
   pthread_attr_t attributes;
   ASSERT_EQ(pthread_getattr_np(pool.submit(pthread_self).get(), &attributes), 0);
   std::size_t actual = 0;
   pthread_attr_getstacksize(&attributes, &actual);
   pthread_attr_destroy(&attributes);
   EXPECT_GE(actual, size);
-  EXPECT_EQ(pool.submit(own_nice).get(), 19);
+  EXPECT_EQ(pool.submit(own_nice).get(), nicer);
   EXPECT_EQ(own_nice(), before);
 }
 
