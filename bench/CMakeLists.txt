@@ -5,6 +5,7 @@ add_library(creel-bench-harness STATIC
   harness/child.cpp
   harness/cpus.cpp
   harness/cycle_clock.cpp
+  harness/footprint.cpp
   harness/meter.cpp
   harness/perf_counter.cpp
   harness/sample.cpp
@@ -15,6 +16,7 @@ target_include_directories(creel-bench-harness PUBLIC ${PROJECT_SOURCE_DIR})
 target_link_libraries(creel-bench-harness PUBLIC Threads::Threads)
 
 include(pools/Peers.cmake)
+creel_peer_sources(asio pools/asio_services.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}" flags)
@@ -29,6 +31,7 @@ add_executable(creel-bench
   pools/jdk.cpp
   pools/roster.cpp
   rows.cpp
+  services.cpp
   workloads/conditions.cpp
   workloads/jobs.cpp
   workloads/latency.cpp

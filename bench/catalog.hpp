@@ -54,6 +54,8 @@ using Catalog = std::deque<Row>;
 void add_comparison_rows(Catalog& catalog);
 /// A row for each public call of Executor, and for each saturation policy.
 void add_call_rows(Catalog& catalog);
+/// Strands, delayed tasks, drain, and the cost of timings.
+void add_service_rows(Catalog& catalog);
 /// The short, steady rows under "gate/", of creel alone.
 void add_gate_rows(Catalog& catalog);
 

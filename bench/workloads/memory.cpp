@@ -1,45 +1,15 @@
-// What a pool holds. The heap's own count misses direct mappings, and the resident size misses what is not
-// yet touched, so the growth of each is taken and the larger one reported.
+// What a pool holds.
 
 #include <algorithm>
-#include <fstream>
-#include <stdexcept>
-#include <string>
 #include <thread>
 
-#include <malloc.h>
-
+#include "bench/harness/footprint.hpp"
 #include "bench/harness/tally.hpp"
 #include "bench/workloads/hold.hpp"
 #include "bench/workloads/workloads.hpp"
 
 namespace creel::bench {
 namespace {
-
-struct Footprint {
-  double heap;
-  double resident;
-};
-
-double anonymous_bytes() {
-  std::ifstream rollup("/proc/self/smaps_rollup");
-  for (std::string word; rollup >> word;) {
-    if (double kib = 0; word == "Anonymous:" && rollup >> kib) return kib * 1024;
-  }
-  throw std::runtime_error("cannot read /proc/self/smaps_rollup");
-}
-
-// What the pool has freed is not the pool's, so it goes back to the kernel first.
-Footprint footprint() {
-  malloc_trim(0);
-  const struct mallinfo2 heap = mallinfo2();
-  return {static_cast<double>(heap.uordblks + heap.hblkhd), anonymous_bytes()};
-}
-
-double growth_since(const Footprint& before) {
-  const Footprint now = footprint();
-  return std::max(now.heap - before.heap, now.resident - before.resident);
-}
 
 constexpr std::size_t burst = 100'000;
 
