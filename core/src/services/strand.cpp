@@ -12,10 +12,17 @@
 #include <creel/options.hpp>
 
 #include "core/src/services/refusal.hpp"
+#include "queues/src/sync/spin.hpp"
 #include "queues/src/sync/thread_slot.hpp"
 
 namespace creel::detail {
 namespace {
+
+/// Nodes are cut one after another. Far enough to hide a transfer from the core that last ran them.
+constexpr std::size_t prefetch_bytes = 512;
+/// A longer pause makes the batches of a flood larger, and delays its tasks more.
+constexpr sync::Time catch_up_pause{1'500};
+constexpr std::size_t small_batch = 64;
 
 /// Tells a turn when to look whether other tasks are waiting for its worker.
 class Slice {
@@ -116,6 +123,7 @@ Strand::Node* Strand::wrap(Task& task) {
     throw_full(*pool_, capacity_);
   }
   Node* node = ::new (box.data()) Node(box);
+  sync::prefetch_for_write(static_cast<char*>(box.data()) + prefetch_bytes);
   task.cell().move_to(node->task);
   task.cell().ops = nullptr;
   if (node->task.ops->kind == TaskOps::Kind::future) node->task.as<FutureState*>()->accepted_by(id_, true);
@@ -126,6 +134,7 @@ std::exception_ptr Strand::push(Task& task) {
   if (pool_->state() != State::running) return rejection_of(*pool_);
   static_cast<void>(sync::ThreadSlot::own());  // So that the visit cannot throw.
   Node* node = wrap(task);
+  if (Context::own().strand == id_) fed_itself_ = true;
   {
     // The task may destroy the SerialExecutor as soon as it is in the inbox.
     const sync::Visit visit(this);
@@ -207,17 +216,26 @@ void Strand::run(Node* node) noexcept {
   node->free();
 }
 
+// A holder that keeps up with a submitter fights it for the inbox's line, which slows both.
+void Strand::let_submitters_get_ahead(std::size_t batch_size) noexcept {
+  if (!std::exchange(fed_itself_, false) && batch_size < small_batch) sync::pause_for(catch_up_pause);
+}
+
 void Strand::serve() noexcept {
   // A turn that was handed back runs to the end, wherever its new owner calls it.
   const bool in_pool = pool_->on_own_worker();
   const Scoped strand(Context::own().strand, id_);
   const Scoped state(Context::own().state, nullptr);
   Slice slice;
+  std::size_t batch_size = 0;
   do {
     while (has_more()) {
       if (in_pool && pool_->state() >= State::stop) return reject_all();
       run(pop());
-      if (!in_pool || !has_more() || !slice.over()) continue;
+      ++batch_size;
+      if (!in_pool || !has_more()) continue;
+      if (batch_ == nullptr) let_submitters_get_ahead(std::exchange(batch_size, 0));
+      if (!slice.over()) continue;
       // After `shutdown` there is no next turn, and this one finishes what was accepted.
       if (const Stats stats = pool_->stats(); stats.queued == 0 || stats.state != State::running) continue;
       let_go();

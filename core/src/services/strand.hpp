@@ -59,24 +59,25 @@ class Strand {
   [[nodiscard]] bool has_more() const noexcept;
   [[nodiscard]] Node* pop() noexcept;
   void run(Node* node) noexcept;
+  void let_submitters_get_ahead(std::size_t batch_size) noexcept;
   void serve() noexcept;
   void reject_all(const Node* spared = nullptr, Task* back = nullptr) noexcept;
 
   const std::shared_ptr<Pool> pool_;
   const std::size_t capacity_;
   const std::uint64_t id_;
-  /// Written when a turn is posted, begins or ends.
+
+  // Written by submitters; and by the holder once for each batch, and as a turn begins and ends.
+  alignas(sync::padding) sync::Atomic<Node*> inbox_;  // Newest first.
+  sync::Atomic<std::uint64_t> admitted_;
   sync::Atomic<std::int64_t> cover_;
   /// The SerialExecutor, each turn, and each submitter that is posting one.
   sync::Atomic<std::size_t> references_{1};
 
-  // Written by submitters, and once for each batch by the holder. Newest first.
-  alignas(sync::padding) sync::Atomic<Node*> inbox_;
-  sync::Atomic<std::uint64_t> admitted_;
-
   // Written by the holder. Oldest first.
   alignas(sync::padding) Node* batch_ = nullptr;
   sync::Atomic<std::uint64_t> taken_;
+  bool fed_itself_ = false;  // Since the last batch ended.
 };
 
 }  // namespace creel::detail
