@@ -7,7 +7,7 @@ target_sources(creel PRIVATE src/pool/callbacks.cpp src/pool/crew.cpp src/pool/d
 target_sources(creel PRIVATE src/thread_times.cpp src/trace_recorder.cpp)
 target_sources(creel PRIVATE src/services/drain.cpp src/services/histogram.cpp src/services/refusal.cpp
   src/services/scheduler.cpp src/services/serial_executor.cpp src/services/stopwatch.cpp src/services/strand.cpp
-  src/services/timetable.cpp)
+  src/services/tick_clock.cpp src/services/timetable.cpp)
 target_sources(creel PRIVATE src/continuation.cpp src/compose/follow.cpp src/compose/gathering.cpp
   src/compose/invoke.cpp src/compose/parallel_for.cpp src/compose/suspension.cpp)
 # g++ warns of moodycamel's fences; sharded.hpp tells ThreadSanitizer what they order.

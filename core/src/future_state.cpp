@@ -43,6 +43,12 @@ struct FutureState::Inner {
   }
 };
 
+/// Lives as long as the state, since a `cancel` may destroy the task while the producer sets the time.
+struct FutureState::Decorated {
+  Task task;
+  std::int64_t queued_at = 0;
+};
+
 FutureState::FutureState() noexcept = default;
 
 FutureState::~FutureState() {
@@ -55,7 +61,16 @@ FutureState::~FutureState() {
   }
 }
 
-void FutureState::decorate(Pool& pool) { decorated_ = std::make_unique<Task>(pool.decorate(Inner{this})); }
+void FutureState::decorate(Pool& pool) {
+  decorated_.reset(new Decorated{Inner{this}});
+  pool.decorate(decorated_->task);
+}
+
+void FutureState::set_queued_at(std::int64_t ticks) noexcept {
+  if (decorated_) decorated_->queued_at = ticks;
+}
+
+std::int64_t FutureState::queued_at() const noexcept { return decorated_ ? decorated_->queued_at : 0; }
 
 FutureState::Claim FutureState::claim_of(std::uint32_t word) noexcept {
   if ((word & inlined) != 0) return Claim::inlined;
@@ -89,7 +104,7 @@ bool FutureState::run() noexcept {
   {
     const Scoped running(Context::own().state, this);
     try {
-      decorated_ ? (*decorated_)() : call();
+      decorated_ ? decorated_->task() : call();
     } catch (...) {
       fail(std::current_exception());
     }
@@ -136,7 +151,7 @@ void Relay::fire() noexcept {
 }
 
 void FutureState::discard_all() noexcept {
-  decorated_.reset();
+  if (decorated_ && decorated_->task) decorated_->task = Task();
   discard();
 }
 

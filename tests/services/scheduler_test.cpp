@@ -12,8 +12,10 @@
 #include <vector>
 
 #include <creel/drain.hpp>
+#include <creel/promise.hpp>
 #include <creel/scheduler.hpp>
 #include <creel/serial_executor.hpp>
+#include <creel/then.hpp>
 
 #include "support/checks.hpp"
 #include "support/process.hpp"
@@ -133,12 +135,23 @@ TEST(Scheduler, EachTaskHasOneFateWhenCancelRacesItsTimeAndTheDestructor) {
   }
 }
 
+TEST(Scheduler, FlattensAFutureAndStartsContinuations) {
+  Executor pool;
+  Scheduler scheduler(pool);
+  SerialExecutor strand(pool);
+  const auto on_strand = [&] {
+    return strand.submit([&] { return scheduler.submit_after(1ms, [] { return 1; }); });
+  };
+  EXPECT_EQ(scheduler.submit_after(1ms, on_strand).then(pool, [](int n) { return n + 1; }).get(), 2);
+}
+
 TEST(Scheduler, AnExceptionGoesToTheFutureOrElseToThePool) {
   Log log;
   Executor pool({.on_exception = log.handler()});
   Scheduler scheduler(pool);
   EXPECT_EQ(message_of<std::runtime_error>([&] { scheduler.submit_after(0s, boom).get(); }), "boom");
   EXPECT_EQ(log.text(), "");
+  EXPECT_TRUE(shows(pool, "completed=1 failed=1"));
   scheduler.submit_after(1ms, boom);
   EXPECT_TRUE(eventually([&] { return log.text() == "boom"; }));
 }
@@ -250,6 +263,20 @@ TEST(Drain, WaitsForWorkThatPassesBackAndForth) {
     ASSERT_TRUE(drain(patience, pools[0], pools[1], pools[2]));
     ASSERT_EQ(left, 0);
     for (const Executor& pool : pools) ASSERT_EQ(pool.state(), State::terminated);
+  }
+}
+
+TEST(Drain, WaitsForAContinuationOnItsWayBetweenTwoPools) {
+  for (std::size_t round = 0; round < scaled(100); ++round) {
+    Executor io;
+    Executor cpu;
+    Promise<int> first;
+    Future<int> last = first.future();
+    for (int i = 0; i < 50; ++i)
+      last = std::move(last).then(i % 2 == 0 ? io : cpu, [](int n) { return n + 1; });
+    first.set_value(0);
+    ASSERT_TRUE(drain(patience, io, cpu));
+    ASSERT_EQ(last.get(), 50);
   }
 }
 

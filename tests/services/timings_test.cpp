@@ -2,9 +2,10 @@
 
 #include <gtest/gtest.h>
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cmath>
-#include <optional>
 #include <stdexcept>
 #include <thread>
 
@@ -91,17 +92,29 @@ TEST(Timings, CountEveryTaskOnceWhileBeingRead) {
   EXPECT_TRUE(has_timed(pool, 12 * each));
 }
 
-TEST(Timings, CountFollowUpWorkOnceWrappedOrNot) {
-  Executor pool({.timings = true});
-  std::array tasks{Task(nothing), pool.pool()->decorate(nothing)};
-  for (Task& task : tasks) ASSERT_TRUE(pool.pool()->follow(task, 0));
+TEST(Timings, KeepACallableOfAnySizeWhole) {
+  Log log;
+  Executor pool({.core_size = 1, .timings = true});
+  const auto add = [&]<std::size_t Size>(std::array<char, Size> word) {
+    word.fill('a');
+    pool.execute([&log, word] { log.add(std::to_string(std::ranges::count(word, 'a'))); });
+  };
+  add(std::array<char, 16>{});
+  add(std::array<char, 17>{});
+  add(std::array<char, 100>{});
+  pool.execute([capture = on_destruction(log.task("freed"))] {});
   pool.wait_idle();
-  EXPECT_TRUE(has_timed(pool, 2));
+  EXPECT_EQ(log.text(), "16 17 100 freed");
+  EXPECT_TRUE(has_timed(pool, 4));
+}
 
-  pool.shutdown();
-  Task refused(nothing);
-  EXPECT_FALSE(pool.pool()->follow(refused, 0));
-  EXPECT_TRUE(refused);
+TEST(Timings, AgreeWithTheMonotonicClock) {
+  using Clock = std::chrono::steady_clock;
+  Executor pool({.timings = true});
+  const Clock::time_point start = Clock::now();
+  pool.submit([] { std::this_thread::sleep_for(20ms); }).get();
+  EXPECT_LE(pool.timings().run.sum(), (Clock::now() - start) * 1.02);
+  EXPECT_GE(pool.timings().run.sum(), 20ms * 0.98);
 }
 
 TEST(Timings, CountCallerRunTasksButNoneThatNeverRan) {

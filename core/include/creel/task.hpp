@@ -56,7 +56,7 @@ struct Inline {
   }
   static constexpr bool bytewise =
       std::is_trivially_move_constructible_v<F> && std::is_trivially_destructible_v<F>;
-  static constexpr TaskOps ops{kind_of<F>, run, destroy, bytewise ? nullptr : relocate};
+  static constexpr TaskOps ops{kind_of<F>, run, destroy, bytewise ? nullptr : relocate, sizeof(F)};
 };
 
 template <class F>
@@ -80,7 +80,7 @@ struct Boxed {
     const DestroyOnExit<destroy> guard{cell};
     static_cast<void>(call_task(callable(cell)));
   }
-  static constexpr TaskOps ops{kind_of<F>, run, destroy, nullptr};
+  static constexpr TaskOps ops{kind_of<F>, run, destroy, nullptr, sizeof(Box)};
 };
 
 }  // namespace detail

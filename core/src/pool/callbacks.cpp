@@ -12,11 +12,11 @@ bool decorates_tasks(const Options& options) noexcept {
   return options.decorate || options.timings || options.trace;
 }
 
-Task decorate_task(const Pool& pool, const Options& options, Task& task) {
+void decorate_task(const Pool& pool, const Options& options, Task& task) {
   if (options.decorate) task = options.decorate(std::move(task));
   if (!task) throw std::invalid_argument("creel: decorate returned an empty task");
-  if (!options.trace) return options.timings ? Stopwatch::timed(task, pool) : std::move(task);
-  return options.trace->observe(options.timings ? Stopwatch::timed(task, pool) : std::move(task));
+  if (options.timings) pool.stopwatch()->time(task, pool.id());
+  if (options.trace) task = options.trace->observe(std::move(task));
 }
 
 void report_error(const Options& options, bool may_call, const std::exception_ptr& error) noexcept {

@@ -12,8 +12,7 @@ namespace creel::detail {
 
 /// Whether `decorate_task` does anything.
 [[nodiscard]] bool decorates_tasks(const Options& options) noexcept;
-/// Moves from `task`.
-[[nodiscard]] Task decorate_task(const Pool& pool, const Options& options, Task& task);
+void decorate_task(const Pool& pool, const Options& options, Task& task);
 
 /// Calls `on_exception`, if there is one and it `may_call`; otherwise prints.
 void report_error(const Options& options, bool may_call, const std::exception_ptr& error) noexcept;

@@ -36,10 +36,6 @@ std::uint64_t Pool::fresh_id() noexcept {
   return sync::process_wide<Ids>().last.fetch_add(1, sync::relaxed) + 1;
 }
 
-bool Pool::follow(Task& task, std::size_t level) {
-  return stopwatch_ ? Stopwatch::follow_timed(task, level, *this) : follow_untimed(task, level);
-}
-
 Timings Pool::timings() const { return stopwatch_ ? stopwatch_->read() : Timings(); }
 
 std::shared_ptr<Pool> Pool::make(Options options, Executor& executor,

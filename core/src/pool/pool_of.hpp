@@ -21,6 +21,7 @@
 #include "core/src/pool/store.hpp"
 #include "core/src/pool/thread_setup.hpp"
 #include "core/src/pool/worker.hpp"
+#include "core/src/services/stopwatch.hpp"
 #include "queues/src/sync/thread_slot.hpp"
 
 namespace creel::detail {
@@ -56,9 +57,12 @@ class PoolOf final : public Pool {
   bool try_execute(Offer& offer, std::size_t level, sync::Deadline deadline) override {
     return door_.try_execute(offer, level, deadline);
   }
-  bool follow_untimed(Task& task, std::size_t level) override { return door_.follow(task, level); }
-  Task decorate(Task task) override {
-    return lifecycle_.closed() ? std::move(task) : decorate_task(*this, shared_.options, task);
+  bool follow(Task& task, std::size_t level) override {
+    if (stopwatch() != nullptr) stopwatch()->restart(task);
+    return door_.follow(task, level);
+  }
+  void decorate(Task& task) override {
+    if (!lifecycle_.closed()) decorate_task(*this, shared_.options, task);
   }
 
   bool wait_idle(sync::Deadline deadline) override { return lifecycle_.wait_idle(deadline); }

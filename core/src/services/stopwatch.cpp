@@ -2,87 +2,74 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <new>
 #include <utility>
 #include <vector>
 
 #include <creel/detail/context.hpp>
+#include <creel/detail/future_state.hpp>
+#include <creel/detail/pool.hpp>
 
 #include "queues/src/sync/thread_slot.hpp"
 
 namespace creel::detail {
-namespace {
 
-/// A task, and when its wait began.
-struct Timed {
-  Task task;
+/// Lies in a task's cell behind the callable, so that timing a small one allocates nothing.
+struct Stopwatch::Stamp {
+  const TaskOps* inner;
   std::uint64_t pool_id;
-  sync::Time since;
+  TickClock::Ticks since;
 
-  /// Records the times, if `wanted` at the end, and unless the task was handed back and runs outside its
-  /// pool.
-  template <class Wanted>
-  void run(Wanted wanted) {
-    const Pool* pool = Context::own().pool;
-    if (pool == nullptr || pool->id() != pool_id) return task();
-    const auto record = [&, start = sync::now()] {
-      if (wanted()) pool->stopwatch()->record(start - since, sync::now() - start);
+  static constexpr std::size_t offset = TaskCell::capacity - 3 * sizeof(std::uint64_t);
+
+  static Stamp of(const TaskCell& cell) noexcept {
+    Stamp stamp{};
+    std::memcpy(&stamp, cell.storage + offset, sizeof stamp);
+    return stamp;
+  }
+  void put_on(TaskCell& cell) const noexcept {
+    static_assert(offset + sizeof(Stamp) == TaskCell::capacity && sizeof(Box) <= offset);
+    static constexpr TaskOps bytewise{TaskOps::Kind::plain, run, destroy, nullptr};
+    static constexpr TaskOps relocated{TaskOps::Kind::plain, run, destroy, relocate};
+    std::memcpy(cell.storage + offset, this, sizeof(Stamp));
+    cell.ops = inner->relocate == nullptr ? &bytewise : &relocated;
+  }
+
+  static void destroy(TaskCell& cell) noexcept { of(cell).inner->destroy(cell); }
+  static void relocate(TaskCell& from, TaskCell& to) noexcept {
+    const Stamp stamp = of(from);
+    stamp.inner->relocate(from, to);
+    stamp.put_on(to);
+  }
+  static void run(TaskCell& cell) {
+    const Stamp stamp = of(cell);
+    const Context& context = Context::own();
+    // A task that was handed back may run anywhere, and after its pool is gone.
+    if (context.pool == nullptr || context.pool->id() != stamp.pool_id) return stamp.inner->run(cell);
+    struct Lap {
+      Stopwatch& watch;
+      TickClock::Ticks since;
+      TickClock::Ticks start = watch.clock_.now();
+      ~Lap() {
+        watch.record(watch.clock_.between(since, start), watch.clock_.between(start, watch.clock_.now()));
+      }
     };
-    try {
-      TaskCell& cell = task.cell();
-      std::exchange(cell.ops, nullptr)->run(cell);
-    } catch (...) {
-      record();
-      throw;
-    }
-    record();
+    const Lap lap{*context.pool->stopwatch(),
+                  std::max(stamp.since, context.state != nullptr ? context.state->queued_at() : 0)};
+    stamp.inner->run(cell);
   }
 };
 
-/// The follow-up work that this thread is running, until the task inside it takes over the recording. That
-/// one was wrapped when `then` was called, say, and did not wait for a worker all the time since.
-const Timed*& running_follow_up() noexcept { return sync::per_thread<const Timed*>(); }
-
-struct TimedTask {
-  Timed timed;
-
-  void operator()() {
-    if (const Timed*& outer = running_follow_up(); outer != nullptr && outer->since >= timed.since)
-      timed.since = std::exchange(outer, nullptr)->since;
-    timed.run([] { return true; });
-  }
-};
-
-struct TimedFollowUp : FollowUp {
-  Timed timed;
-
-  void operator()() {
-    const Scoped<const Timed*> running(running_follow_up(), &timed);
-    timed.run([] { return running_follow_up() != nullptr; });
-  }
-};
-
-}  // namespace
-
-Task Stopwatch::timed(Task& task, const Pool& pool) {
-  return TimedTask{{std::move(task), pool.id(), sync::now()}};
+void Stopwatch::time(Task& task, std::uint64_t pool_id) const {
+  // A lambda that holds a Task is boxed, which leaves room in the cell.
+  if (task.cell().ops->size > Stamp::offset) task = [large = std::move(task)]() mutable { large(); };
+  Stamp{task.cell().ops, pool_id, clock_.now()}.put_on(task.cell());
 }
 
-bool Stopwatch::follow_timed(Task& task, std::size_t level, Pool& pool) {
-  Task wrapper = TimedFollowUp{{}, {Task(), pool.id(), sync::now()}};
-  Task& inner = Boxed<TimedFollowUp>::callable(wrapper.cell()).timed.task;
-  inner = std::move(task);
-  const auto give_back = [&] {
-    if (wrapper) task = std::move(inner);
-  };
-  try {
-    const bool accepted = pool.follow_untimed(wrapper, level);
-    give_back();
-    return accepted;
-  } catch (...) {
-    give_back();
-    throw;
-  }
+void Stopwatch::restart(Task& task) const noexcept {
+  if (task.cell().ops->kind == TaskOps::Kind::future)
+    task.cell().as<FutureState*>()->set_queued_at(clock_.now());
 }
 
 void Stopwatch::Column::add(sync::Time time) noexcept {

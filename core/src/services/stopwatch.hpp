@@ -3,14 +3,13 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 
-#include <creel/detail/pool.hpp>
 #include <creel/sync/platform.hpp>
 #include <creel/task.hpp>
 #include <creel/timings.hpp>
 
 #include "core/src/services/buckets.hpp"
+#include "core/src/services/tick_clock.hpp"
 #include "queues/src/sync/stable_array.hpp"
 
 namespace creel::detail {
@@ -18,16 +17,17 @@ namespace creel::detail {
 /// Keeps one pool's `Options::timings`. Each thread counts in a sheet of its own, with plain stores.
 class Stopwatch {
  public:
-  /// Moves from `task`. It is timed from now, if it runs as a task of that pool.
-  [[nodiscard]] static Task timed(Task& task, const Pool& pool);
-  /// `Pool::follow` for a pool with timings. The work waits from now, also if `timed` wrapped it earlier.
-  [[nodiscard]] static bool follow_timed(Task& task, std::size_t level, Pool& pool);
+  /// Begins the task's wait. It records its times if it runs as a task of that pool, whose stopwatch this is.
+  void time(Task& task, std::uint64_t pool_id) const;
+  /// Begins anew the wait of follow-up work, which could not start when `time` saw it.
+  void restart(Task& task) const noexcept;
 
   /// Loses the times if there is no memory for this thread's sheet.
   void record(sync::Time wait, sync::Time run) noexcept;
   [[nodiscard]] Timings read() const;
 
  private:
+  struct Stamp;
   struct Column {
     void add(sync::Time time) noexcept;
 
@@ -46,6 +46,7 @@ class Stopwatch {
 
   [[nodiscard]] Histogram total(Column Sheet::* column) const;
 
+  TickClock clock_;
   /// By ThreadSlot::index. The next thread of that index carries on.
   sync::StableArray<Place> places_;
 };

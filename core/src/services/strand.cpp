@@ -163,7 +163,7 @@ std::exception_ptr Strand::post_turn() noexcept {
   Task turn;
   ::new (turn.cell().storage) Strand*(this);
   turn.cell().ops = &turn_ops;
-  std::exception_ptr refusal = refusal_of(*pool_, [&] { return pool_->follow_untimed(turn, 0); });
+  std::exception_ptr refusal = refusal_of(*pool_, [&] { return pool_->follow(turn, 0); });
   if (!refusal) {
     // Release: a submitter that relies on this turn finds it counted in the pool, should it `wait_idle`.
     cover_.fetch_add(one_turn, sync::release);

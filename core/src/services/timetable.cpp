@@ -16,10 +16,6 @@ namespace {
 /// A heap keeps room for this many, so that a light load never calls the allocator for it.
 constexpr std::size_t least_capacity = 256;
 
-/// A future's task, as follow-up work.
-const TaskOps due_ops{TaskOps::Kind::follow_up, [](TaskCell& cell) { FutureState::task_ops.run(cell); },
-                      [](TaskCell& cell) noexcept { FutureState::task_ops.destroy(cell); }, nullptr};
-
 /// The timetable whose thread this is.
 const Timetable*& served() noexcept { return sync::per_thread<const Timetable*>(); }
 
@@ -44,6 +40,7 @@ std::size_t Timetable::pending() const noexcept {
 
 void Timetable::add(Task& task, Alarm& alarm, sync::Deadline due) {
   if (pool_->state() != State::running) return fail_unrun(task, *pool_, rejection_of(*pool_));
+  task.cell().as<FutureState*>()->mark_follow_up();
   const Lock lock(mutex_);
   if (closed_) return;
   heap_.emplace_back(due, added_++, alarm);
@@ -93,7 +90,6 @@ FutureState* Timetable::take_last() noexcept {
 
 void Timetable::hand_over(FutureState* state) noexcept {
   Task task = task_of(state);
-  task.cell().ops = &due_ops;
   if (std::exception_ptr refusal = refusal_of(*pool_, [&] { return pool_->follow(task, 0); }))
     fail_unrun(task, *pool_, std::move(refusal));
 }

@@ -75,6 +75,9 @@ class FutureState {
   static const TaskOps task_ops;
   /// Runs the callable inside the pool's decorators. Only before the future has been given to anybody.
   void decorate(Pool& pool);
+  /// When decorated follow-up work was given to its pool, by the clock of that pool's timings. 0 until then.
+  void set_queued_at(std::int64_t ticks) noexcept;
+  [[nodiscard]] std::int64_t queued_at() const noexcept;
   /// From now on a worker of that pool may run the task when it waits for it. Given a strand's id, a wait
   /// inside that strand throws.
   void accepted_by(std::uint64_t pool_id, bool may_spin) noexcept {
@@ -164,6 +167,7 @@ class FutureState {
   static constexpr std::uint64_t no_spin = 1;
 
   struct Inner;
+  struct Decorated;
 
   static Claim claim_of(std::uint32_t word) noexcept;
   bool claim_inline(std::uint64_t pool_id) noexcept;
@@ -177,7 +181,7 @@ class FutureState {
   void release(std::uint32_t reference) noexcept;
   void destroy() noexcept;
 
-  std::unique_ptr<Task> decorated_;
+  std::unique_ptr<Decorated> decorated_;
   std::unique_ptr<StopLink> stop_;
   Continuation* continuation_ = nullptr;
   std::weak_ptr<Pool> failed_in_;

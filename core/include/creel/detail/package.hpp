@@ -83,7 +83,7 @@ template <class F>
   if constexpr (std::is_same_v<std::decay_t<F>, Task>) require_callable(callable);
   Task task(std::forward<F>(callable));
   if (pool.decorates()) [[unlikely]]
-    task = pool.decorate(std::move(task));
+    pool.decorate(task);
   return task;
 }
 

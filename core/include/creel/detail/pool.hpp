@@ -50,14 +50,12 @@ class Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] virtual bool try_execute(Offer& offer, std::size_t level, sync::Deadline deadline) = 0;
   /// Accepts work that follows from accepted work, beyond the capacity. False, with `task` untouched, if the
   /// pool has shut down or has no worker and cannot start one. Throws std::bad_alloc.
-  [[nodiscard]] bool follow(Task& task, std::size_t level);
-  /// As `follow`, for a task that only carries others, and so stays out of the timings.
-  [[nodiscard]] virtual bool follow_untimed(Task& task, std::size_t level) = 0;
+  [[nodiscard]] virtual bool follow(Task& task, std::size_t level) = 0;
 
   /// Whether `decorate` does anything.
   [[nodiscard]] bool decorates() const noexcept { return decorates_; }
   /// Wraps a task in all that the options ask for.
-  [[nodiscard]] virtual Task decorate(Task task) = 0;
+  virtual void decorate(Task& task) = 0;
 
   [[nodiscard]] virtual bool wait_idle(sync::Deadline deadline) = 0;
   virtual void resize(std::size_t core_size, std::size_t max_size) = 0;

@@ -22,6 +22,8 @@ struct TaskOps {
   void (*destroy)(TaskCell&) noexcept;
   /// Sets `to.ops` too. Null if copying the bytes does it.
   void (*relocate)(TaskCell& from, TaskCell& to) noexcept;
+  /// At least the bytes of the cell's storage that are in use.
+  std::size_t size = ~std::size_t{0};
 };
 
 /// A task as it lies in a queue's slot: a callable's bytes, with no owner. It must be placed at `alignment`.
