@@ -17,6 +17,7 @@
 #include "bench/harness/cpus.hpp"
 #include "bench/harness/cycle_clock.hpp"
 #include "bench/harness/quantile.hpp"
+#include "bench/workloads/hold.hpp"
 
 namespace creel::bench {
 namespace {
@@ -31,18 +32,23 @@ void timers_on_creel(Meter& meter) {
   });
 }
 
-// On one CPU, so that the submitter's share and the worker's add up. `added_ns` is against a pool without.
+// Fills a held worker's queue and drains it, on one CPU, so that the submitter's share and the worker's add
+// up. `added_ns` is against a pool without.
 template <class Submit>
 void cost_of_timings(Meter& meter, Submit submit) {
   const std::vector<std::size_t> cpus = allowed_cpus();
   confine_to(std::span(cpus).last(1));
   Executor plain({.core_size = 1, .prestart = true});
   Executor timed({.core_size = 1, .prestart = true, .timings = true});
-  const std::size_t tasks = meter.sized(10'000);
+  const std::size_t tasks = meter.sized(5'000);
   const auto flood_ns = [&](Executor& pool) {
     const Tally tally;
+    Hold hold;
+    pool.execute([&] { hold.run(0); });
+    hold.await_held();
     const auto began = ticks();
     for (std::size_t id = 0; id < tasks; ++id) submit(pool, [id] { sign_off(id); });
+    hold.release();
     pool.wait_idle();
     tally.await(Completions::of_first(tasks));
     return ns_between(began, ticks()) / static_cast<double>(tasks);
