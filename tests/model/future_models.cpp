@@ -51,18 +51,20 @@ const Model future_cancel("future/cancel", 3000, [] {
 
 const Model future_stop("future/stop", 1500, [] {
   struct Link final : detail::StopLink {
-    explicit Link(Count& count) : requests(count) {}
-    void request() noexcept override { requests.add(); }
-    Count& requests;
+    explicit Link(sync::Latch& latch) : stopped(latch) {}
+    void request() noexcept override { stopped.open(); }
+    sync::Latch& stopped;
   };
-  Count requests;
+  sync::Latch stopped;
+  int message = 0;
   Pair pair([&] {
-    detail::Context::own().state->set_stop_link(std::make_unique<Link>(requests));
-    requests.await(1);
-    return 1;
+    detail::Context::own().state->set_stop_link(std::make_unique<Link>(stopped));
+    stopped.wait();
+    return message;
   });
   const Actor producer([&] { pair.task(); });
   dawdle();
+  message = 1;
   const bool cancelled = pair.future.cancel();
   require(outcome_of(pair.future) == (cancelled ? 0 : 1), "a running task is asked to stop");
 });

@@ -51,6 +51,34 @@ const Model mp_read("litmus/no_acquire", 1000, message_passing<release, relaxed>
 const Model mp_ended("litmus/ended_release_sequence", 1000, message_passing<release, acquire, true>,
                      "data race");
 
+template <sync::Order Load>
+void seq_cst_after_flag() {
+  Atomic<int> message;
+  Atomic<int> flag;
+  const Actor other([&] {
+    message.store(1, seq_cst);
+    flag.store(1, release);
+  });
+  if (flag.load(Load) != 0) require(message.load(seq_cst) == 1, "the message is there");
+}
+const Model linked("litmus/acquire_before_seq_cst", 1000, seq_cst_after_flag<acquire>);
+const Model unlinked("litmus/no_acquire_before_seq_cst", 1000, seq_cst_after_flag<relaxed>, "not true");
+
+template <sync::Order Store>
+void independent_reads() {
+  Atomic<int> x;
+  Atomic<int> y;
+  bool x_first = false;
+  const Actor x_writer([&] { x.store(1, Store); });
+  const Actor y_writer([&] { y.store(1, Store); });
+  Actor reader([&] { x_first = x.load(seq_cst) == 1 && y.load(seq_cst) == 0; });
+  const bool y_first = y.load(seq_cst) == 1 && x.load(seq_cst) == 0;
+  reader.join();
+  require(!x_first || !y_first, "the readers agree");
+}
+const Model agreed("litmus/one_total_order", 2000, independent_reads<seq_cst>);
+const Model agreed_loads("litmus/one_total_order_of_loads", 2000, independent_reads<relaxed>);
+
 void pass_by_futex() {
   int message = 0;
   Count sent;

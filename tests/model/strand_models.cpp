@@ -28,9 +28,19 @@ const Model strand_order("strand/order", 1500, [] {
   };
   const Actor other([&] { submit_two(0); });
   submit_two(1);
-  if (maybe()) return done.await(4);
+  done.await(4);
+});
+
+// A submitter that relies on another's turn finds that turn in the pool.
+const Model strand_idle("strand/wait_idle", 1000, [] {
+  bool ran = false;
+  Executor pool(any_options(1, 1));
+  SerialExecutor strand(pool);
+  const Actor other([&] { strand.execute([] {}); });
+  dawdle();
+  strand.execute([&] { ran = true; });
   pool.wait_idle();
-  require(next[1] == 2, "wait_idle covers the strand's tasks");
+  require(ran, "wait_idle covers the strand's tasks");
 });
 
 // Each submitter has at most one task waiting, so there is always room.

@@ -217,7 +217,8 @@ Time now() noexcept { return run.clock += std::chrono::microseconds(10 + dice.be
 void give_way() noexcept { schedule(true); }
 
 int start_thread(void (*body)(void*), void* argument) noexcept {
-  if (run.started == most_threads) fail("the model starts more than %d threads", most_threads);
+  if (run.started == most_threads - Cell::spare_thread)
+    fail("the model has more than %d threads", run.started);
   Fiber& fiber = run.fibers[static_cast<std::size_t>(run.started)];
   fiber.body = body;
   fiber.argument = argument;

@@ -13,7 +13,7 @@ namespace creel::model {
 
 using Time = std::chrono::nanoseconds;
 
-/// In one run, those that have ended included.
+/// In one run, with those that have ended and one that the checker keeps for itself.
 inline constexpr int most_threads = 8;
 
 struct Failure {
