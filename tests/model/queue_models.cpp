@@ -73,7 +73,7 @@ using Chain = Watched<queues::Chain<Item>>;
 using Lanes = Watched<queues::PriorityLanes<Item>>;
 
 const Model chain_reuse("chain/reuse", 1000, [] {
-  Chain chain(std::size_t{1}, maybe() ? 0 : UINT32_MAX - 1);
+  Chain chain;
   {
     const auto produce = [&](std::uint32_t first) {
       for (std::uint32_t i = first; i < 8; i += 2) static_cast<void>(chain.push(i));
