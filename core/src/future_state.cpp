@@ -228,7 +228,7 @@ bool FutureState::cancel() noexcept {
 }
 
 bool FutureState::cancel_own(FutureState*& inner) noexcept {
-  for (std::uint32_t word = word_.load(sync::acquire); (word & ready_bit) == 0;) {
+  for (std::uint32_t word = word_.load(sync::relaxed); (word & ready_bit) == 0;) {
     const bool running = (word & started) != 0;
     if (!word_.compare_exchange(word, word | (running ? stop_wanted : ready_bit), sync::acq_rel)) continue;
     if (running) {

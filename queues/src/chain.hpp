@@ -218,7 +218,7 @@ class Chain {
 
   void advance(sync::Atomic<std::uint64_t>& end, Link from, Link to) noexcept {
     std::uint64_t word = from.word();
-    if (end.compare_exchange(word, to.word(), sync::acq_rel)) end_uses(from.index, 1);
+    if (end.compare_exchange(word, to.word(), sync::release)) end_uses(from.index, 1);
   }
 
   // Moves the tail link on to the ticket's segment, appending one if need be. Any producer can do each step.

@@ -41,8 +41,8 @@ class PriorityLanes {
   template <class Admit, class Fill>
   Push push(Route route, Admit&& admit, Fill&& fill) {
     // Before the ticket, so that whoever sees the ticket looks at this lane.
-    for (std::size_t used = used_.load(sync::acquire);
-         used <= route.level && !used_.compare_exchange(used, route.level + 1, sync::acq_rel);) {
+    for (std::size_t used = used_.load(sync::relaxed);
+         used <= route.level && !used_.compare_exchange(used, route.level + 1, sync::relaxed);) {
     }
     const Push result =
         tickets_.claim([&](std::uint64_t ticket) { return admit(ticket - voided_.load(sync::seq_cst)); });
@@ -124,7 +124,7 @@ class PriorityLanes {
   [[nodiscard]] Chain<T>& lane(std::size_t level) const noexcept { return *lanes_[level]; }
 
  private:
-  [[nodiscard]] std::size_t used() const noexcept { return used_.load(sync::acquire); }
+  [[nodiscard]] std::size_t used() const noexcept { return used_.load(sync::relaxed); }
 
   // At least the pushes that have a ticket of the whole and none of a lane.
   [[nodiscard]] std::size_t unplaced() const noexcept {

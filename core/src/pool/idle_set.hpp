@@ -53,7 +53,7 @@ class IdleSet {
   /// As `lie_down`, but out of the submitters' reach: the worker counts as coming, so they wake nobody, and
   /// its sleep must have a deadline. Does nothing, and returns false, if there is no searcher.
   [[nodiscard]] bool stand_by(std::size_t worker) noexcept {
-    std::uint64_t watch = watch_.load(sync::seq_cst);
+    std::uint64_t watch = watch_.load(sync::relaxed);
     if ((watch & searching) == 0 || !watch_.compare_exchange(watch, watch | coming, sync::seq_cst))
       return false;
     lying_.fetch_add(1, sync::relaxed);
