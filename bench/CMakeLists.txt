@@ -17,6 +17,8 @@ target_link_libraries(creel-bench-harness PUBLIC Threads::Threads)
 
 include(pools/Peers.cmake)
 creel_peer_sources(asio pools/asio_services.cpp)
+creel_peer_sources(folly compose/folly.cpp)
+creel_peer_sources(tbb compose/tbb.cpp)
 
 string(TOUPPER "${CMAKE_BUILD_TYPE}" config)
 string(STRIP "${CMAKE_CXX_FLAGS} ${CMAKE_CXX_FLAGS_${config}}" flags)
@@ -25,6 +27,7 @@ configure_file(build_facts.hpp.in bench/build_facts.hpp @ONLY)
 add_executable(creel-bench
   calls.cpp
   catalog.cpp
+  compose/rows.cpp
   context.cpp
   main.cpp
   pools/creel.cpp

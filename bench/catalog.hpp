@@ -56,6 +56,8 @@ void add_comparison_rows(Catalog& catalog);
 void add_call_rows(Catalog& catalog);
 /// Strands, delayed tasks, drain, and the cost of timings.
 void add_service_rows(Catalog& catalog);
+/// Continuations, parallel loops, coroutines, and the calls that wait for several tasks.
+void add_compose_rows(Catalog& catalog);
 /// The short, steady rows under "gate/", of creel alone.
 void add_gate_rows(Catalog& catalog);
 

@@ -115,6 +115,7 @@ int run(int argc, char** argv) {
   add_comparison_rows(catalog);
   add_call_rows(catalog);
   add_service_rows(catalog);
+  add_compose_rows(catalog);
   add_gate_rows(catalog);
   bool all_worked = true;
   for (std::size_t round = 0; round < flags.rounds; ++round)
