@@ -26,15 +26,6 @@ struct Pair {
   Future<int> future;
 };
 
-/// The value, or 0 for a task that never ran.
-int outcome_of(Future<int>& future) {
-  try {
-    return future.get();
-  } catch (const CancelledError&) {
-    return 0;
-  }
-}
-
 const Model future_cancel("future/cancel", 3000, [] {
   int runs = 0;
   bool cancelled = false;

@@ -34,6 +34,15 @@ namespace creel::model {
   return Priority(choose(static_cast<std::uint32_t>(options.queue.levels())));
 }
 
+/// The value, or 0 for a task that never ran.
+inline int outcome_of(Future<int>& future) {
+  try {
+    return future.get();
+  } catch (const CancelledError&) {
+    return 0;
+  }
+}
+
 /// Counts what becomes of a few tasks, in plain variables: a second fate is a wrong count or a race.
 class Fates {
  public:

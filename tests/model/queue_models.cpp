@@ -160,6 +160,20 @@ const Model aside_proof("aside/empty_is_a_proof", 1500, [] {
   require(maybe() ? chain.queue.probe() != Probe::empty : chain.queue.size() > 0, "the item is counted");
 });
 
+// A consumer whose view of the tail is older than its view of the head must not pass a slot that nobody
+// claimed.
+const Model aside_unclaimed("aside/passes_only_claimed_slots", 1500, [] {
+  Chain chain;
+  {
+    const Actor owner([&] {
+      static_cast<void>(chain.push(0));
+      chain.consume(1);
+    });
+    chain.consume(1);
+  }
+  require(chain.queue.probe() == Probe::empty, "the chain is empty");
+});
+
 const Model lanes_order("lanes/priority", 800, [] {
   Lanes lanes(std::size_t{3});
   const Actor falling([&] {

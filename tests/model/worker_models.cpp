@@ -40,6 +40,25 @@ const Model sleep_barrier("sleep/barrier", 1500, [] {
   met.await(workers);
 });
 
+// Whoever sees a task finished sees it admitted too, or it would find room that is not there.
+const Model start_direct("start/counted_before_finished", 1500, [] {
+  Count release;
+  Options options = any_options(1, 1, 0);
+  options.prestart = false;
+  Executor pool(options);
+  const auto hold = [&] { return pool.try_execute([&] { release.await(1); }); };
+  bool other_holds = false;
+  Actor other([&] {
+    dawdle();
+    other_holds = hold();
+  });
+  if (auto first = pool.try_submit([] {})) first->get();
+  const bool holds = hold();
+  other.join();
+  require(holds != other_holds, "one worker without a queue holds one task");
+  release.add();
+});
+
 const Model retire_submit("retire/submit", 1500, [] {
   Fates fates;
   const std::size_t core = choose(2);

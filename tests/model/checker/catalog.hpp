@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <string_view>
 
@@ -17,6 +18,10 @@ struct Model {
     first = this;
   }
 
+  /// The quick bound, scaled. At least 1.
+  [[nodiscard]] std::uint64_t runs_at(double times) const {
+    return static_cast<std::uint64_t>(std::ceil(static_cast<double>(runs) * times));
+  }
   [[nodiscard]] Failure explore(std::uint64_t first_seed, std::uint64_t count, bool trace = false) const;
 
   static inline const Model* first = nullptr;

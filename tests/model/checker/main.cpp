@@ -25,10 +25,13 @@ constexpr const char* usage = R"(Usage: creel-models COMMAND
                            model misses within TIMES its quick bound
 )";
 
-std::optional<std::uint64_t> positive(std::string_view text) {
-  std::uint64_t value = 0;
+template <class Number>
+std::optional<Number> positive(std::string_view text) {
+  Number value = 0;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  return error == std::errc() && end == text.end() && value > 0 ? std::optional(value) : std::nullopt;
+  return error == std::errc() && end == text.end() && value > 0 && value < Number{1'000'000'000'000}
+             ? std::optional(value)
+             : std::nullopt;
 }
 
 std::vector<const Model*> models_named(std::string_view prefix) {
@@ -42,12 +45,12 @@ std::vector<const Model*> models_named(std::string_view prefix) {
   return models;
 }
 
-bool check(const Model& model, std::uint64_t times) {
-  const Failure failure = model.explore(1, model.runs * times);
+bool check(const Model& model, double times) {
+  const Failure failure = model.explore(1, model.runs_at(times));
   const bool good = model.fault.empty() ? failure.reason.empty() : failure.reason.starts_with(model.fault);
   std::printf("%-6s %-36s ", good ? "ok" : "FAILED", std::string(model.name).c_str());
   if (failure.reason.empty()) {
-    std::printf("%" PRIu64 " runs without a fault\n", model.runs * times);
+    std::printf("%" PRIu64 " runs without a fault\n", model.runs_at(times));
   } else {
     std::printf("seed %" PRIu64 ": %s\n", failure.seed, failure.reason.c_str());
   }
@@ -57,7 +60,7 @@ bool check(const Model& model, std::uint64_t times) {
 int run(std::vector<std::string_view> words) {
   const std::size_t given = words.size();
   words.resize(3);
-  const std::optional<std::uint64_t> times = given > 1 ? positive(words[1]) : 1;
+  const std::optional<double> times = given > 1 ? positive<double>(words[1]) : 1;
   if (given <= 3 && words[0] == "check" && times) {
     const std::vector<const Model*> models = models_named(words[2]);
     if (models.empty()) return 2;
@@ -66,7 +69,7 @@ int run(std::vector<std::string_view> words) {
   }
   if (given <= 3 && words[0] == "weaken" && times)
     return weaken_each(models_named(""), *times, words[2]) ? 0 : 1;
-  if (const std::optional<std::uint64_t> seed = positive(words[2]);
+  if (const std::optional<std::uint64_t> seed = positive<std::uint64_t>(words[2]);
       given == 3 && words[0] == "replay" && seed) {
     const std::vector<const Model*> models = models_named(words[1]);
     if (models.empty()) return 2;

@@ -20,6 +20,8 @@ namespace {
 
 using Models = std::vector<const Model*>;
 
+constexpr std::uint64_t turns = 16;
+
 std::filesystem::path top() { return CREEL_SOURCE_DIR; }
 
 /// Without their indentation.
@@ -43,8 +45,7 @@ std::vector<std::memory_order> one_step_weaker(const Site& site) {
 }
 
 /// In a child process, since the weakened code may crash. The models take turns, so the usual case is quick.
-bool is_missed(const Weakening& weakening, const Models& models, std::uint64_t times) {
-  constexpr std::uint64_t turns = 16;
+bool is_missed(const Weakening& weakening, const Models& models, double times) {
   std::cout.flush();
   if (const pid_t child = fork(); child != 0) {
     int status = 0;
@@ -55,7 +56,7 @@ bool is_missed(const Weakening& weakening, const Models& models, std::uint64_t t
   weaken(weakening);
   for (std::uint64_t turn = 0; turn < turns; ++turn) {
     for (const Model* model : models) {
-      const std::uint64_t runs = model->runs * times / turns + 1;
+      const std::uint64_t runs = model->runs_at(times / turns);
       const Failure failure = model->explore(1 + turn * runs, runs);
       if (failure.reason.empty()) continue;
       std::cout << model->name << ", seed " << failure.seed << ": "
@@ -112,12 +113,12 @@ struct Totals {
 
 }  // namespace
 
-bool weaken_each(const Models& models, std::uint64_t times, std::string_view filter) {
+bool weaken_each(const Models& models, double times, std::string_view filter) {
   std::map<Site, Models> reached_by;
   for (const Model* model : models) {
     if (!model->fault.empty()) continue;
     // Past the seeds that the weakened runs take, or a fault of the code as it stands would count for them.
-    if (const Failure failure = model->explore(1, model->runs * times + 16); !failure.reason.empty()) {
+    if (const Failure failure = model->explore(1, model->runs_at(times) + turns); !failure.reason.empty()) {
       std::cout << model->name << " fails as it is, at seed " << failure.seed << ": " << failure.reason
                 << '\n';
       return false;
