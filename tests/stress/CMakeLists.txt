@@ -1,5 +1,5 @@
 add_executable(creel-stress
-  faults.cpp flood.cpp ledger.cpp main.cpp meeting.cpp mixed.cpp offer.cpp plan.cpp relay.cpp verdict.cpp)
+  faults.cpp flood.cpp ledger.cpp main.cpp meeting.cpp mixed.cpp offer.cpp plan.cpp relay.cpp services.cpp verdict.cpp)
 creel_compile_options(creel-stress)
 target_include_directories(creel-stress PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(creel-stress PRIVATE creel::creel)

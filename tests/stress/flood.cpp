@@ -7,6 +7,9 @@
 namespace creel::stress {
 namespace {
 
+/// Twice what a level of a queue maps at a time, and a sixteenth of what a million tasks would fill.
+constexpr std::size_t mapping_allowance = std::size_t{4} << 20;
+
 /// Counts its run in a byte of its own. The count is plain: an atomic one would be a fence between tasks.
 struct Tick {
   void operator()() const {
@@ -62,6 +65,9 @@ std::uint64_t play(Plan& plan) {
   const Stats stats = pool->stats();
   check(stats.accepted == stats.completed && stats.completed + stats.caller_ran == runs.size(),
         "the stats count every task once");
+  const Queue queue = plan.options.queue;
+  check(queue.capacity() == unlimited || usage().mapped_bytes <= (queue.levels() + 4) * mapping_allowance,
+        "a bounded queue reuses its memory");
   return stats.accepted;
 }
 

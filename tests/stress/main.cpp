@@ -19,9 +19,9 @@ namespace {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-constexpr std::array all_rounds{&mixed, &flood, &relay, &meeting};
+constexpr std::array all_rounds{&mixed, &flood, &relay, &meeting, &services};
 /// Of each 16 rounds, how many are of each kind.
-constexpr std::array<std::size_t, all_rounds.size()> shares{11, 1, 2, 2};
+constexpr std::array<std::size_t, all_rounds.size()> shares{9, 1, 2, 2, 2};
 
 /// What the heap may hold between rounds above its start: the allocator's caches and creel's per-thread
 /// slots.
@@ -40,7 +40,7 @@ struct Settings {
 Settings parse(int argc, char** argv) {
   Settings s;
   const auto names = parse_flags(
-      argc, argv, "creel-stress [FLAG...] [mixed|flood|relay|meeting...]",
+      argc, argv, "creel-stress [FLAG...] [mixed|flood|relay|meeting|services...]",
       {{"tasks", s.tasks, 1, "Play rounds until the pools have accepted this many tasks (1000000)"},
        {"seed", s.seed, 0, "The first round's seed; each later round has the next (random)"},
        {"repeat", s.repeat, 1, "Instead, play the first round this many times"},

@@ -12,7 +12,7 @@ struct Round {
   std::string_view name;
   /// Sets `tasks`, and overrides what the round cannot leave to chance.
   void (*adjust)(Plan& plan);
-  /// Returns how many tasks the pool accepted.
+  /// Returns how many tasks were accepted.
   std::uint64_t (*play)(Plan& plan);
 };
 
@@ -24,5 +24,7 @@ extern const Round flood;
 extern const Round relay;
 /// Tasks that can finish only if all of them run at once: none is stranded.
 extern const Round meeting;
+/// Strands, delayed tasks and continuations across two pools, which may shut down or die first.
+extern const Round services;
 
 }  // namespace creel::stress
