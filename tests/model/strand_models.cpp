@@ -92,6 +92,22 @@ const Model strand_shutdown("strand/shutdown", 1000, [] {
   }
 });
 
+// A submitter that the shutdown refuses must leave alone what the strand accepted before.
+const Model strand_refusal("strand/refusal_spares_the_backlog", 1500, [] {
+  Executor pool(any_options(1, 1));
+  SerialExecutor strand(pool);
+  const Actor late([&] { strand.submit([] {}).wait(); });
+  dawdle();
+  Future<int> first = strand.submit([] { return 1; });
+  Future<int> second = strand.submit([] { return 2; });
+  pool.shutdown();
+  try {
+    require(first.get() + second.get() == 3, "both have their values");
+  } catch (const RejectedError&) {
+    require(false, "the backlog runs");
+  }
+});
+
 const Model strand_visit("strand/task_destroys_it", 800, [] {
   Executor pool(any_options(1, 2));
   auto* strand = new SerialExecutor(pool);

@@ -67,17 +67,17 @@ struct Strand::Node {
   Box box;
 };
 
-// The cell holds one reference. `shutdown_now` hands a turn back like any task.
+// The cell counts as a user. `shutdown_now` hands a turn back like any task.
 const TaskOps Strand::turn_ops{TaskOps::Kind::follow_up,
                                [](TaskCell& cell) {
                                  Strand& strand = *cell.as<Strand*>();
                                  if (strand.begin_turn()) strand.serve();
-                                 strand.release();
+                                 strand.leave();
                                },
                                [](TaskCell& cell) noexcept {
                                  Strand& strand = *cell.as<Strand*>();
                                  if (strand.begin_turn()) strand.reject_all();
-                                 strand.release();
+                                 strand.leave();
                                },
                                nullptr};
 
@@ -86,16 +86,26 @@ Strand::Strand(std::shared_ptr<Pool> pool, std::size_t capacity) noexcept
 
 Strand::~Strand() { sync::note_release(pool_.get()); }
 
+// Here and in `try_leave`, release and acquire: every use comes before the end.
 void Strand::close() noexcept {
   sync::Visit::await_none(this);
-  release();
+  if (users_.fetch_sub(owned, sync::acq_rel) == owned) delete this;
 }
 
-void Strand::release() noexcept {
-  // Release, then acquire: every use comes before the end.
-  if (references_.fetch_sub(1, sync::release) != 1) return;
-  static_cast<void>(references_.load(sync::acquire));
-  delete this;
+bool Strand::try_leave() noexcept {
+  for (std::size_t users = users_.load(sync::relaxed);;) {
+    const bool stays = (users & ~owned) == (one_user | refused);
+    if (!users_.compare_exchange(users, users - (stays ? refused : one_user), sync::acq_rel)) continue;
+    if (users == one_user) delete this;
+    return !stays;
+  }
+}
+
+// The pool is asked again, since the refusal may have been for a shortage that has passed.
+void Strand::leave() noexcept {
+  while (!try_leave()) {
+    if (inbox_.load(sync::relaxed) != nullptr && post_turn() && try_hold()) reject_all();
+  }
 }
 
 std::size_t Strand::backlog() const noexcept {
@@ -144,22 +154,26 @@ std::exception_ptr Strand::push(Task& task) {
     } while (!inbox_.compare_exchange(newest, node, sync::seq_cst));
     if (const std::int64_t cover = cover_.load(sync::seq_cst); cover > 0 || (cover & held) != 0)
       return nullptr;
-    references_.fetch_add(1, sync::relaxed);
+    users_.fetch_add(one_user, sync::relaxed);
   }
   return start_for(node, task);
 }
 
-// Takes over a reference. No other node can have the address `own`, whose chunk this thread is still cutting.
+// Ends the caller's use. No other node can have the address `own`, whose chunk this thread is still cutting.
 std::exception_ptr Strand::start_for(const Node* own, Task& task) noexcept {
   const std::exception_ptr refusal = post_turn();
-  if (refusal && try_hold()) reject_all(own, &task);
-  release();
+  if (refusal) {
+    users_.fetch_or(refused, sync::relaxed);
+    if (try_leave()) return nullptr;
+    if (try_hold()) reject_all(own, &task);
+  }
+  leave();
   return task ? refusal : nullptr;
 }
 
-// The caller has a reference.
+// The caller is a user.
 std::exception_ptr Strand::post_turn() noexcept {
-  references_.fetch_add(1, sync::relaxed);
+  users_.fetch_add(one_user, sync::relaxed);
   Task turn;
   ::new (turn.cell().storage) Strand*(this);
   turn.cell().ops = &turn_ops;
@@ -170,7 +184,7 @@ std::exception_ptr Strand::post_turn() noexcept {
     return nullptr;
   }
   turn.cell().ops = nullptr;
-  references_.fetch_sub(1, sync::relaxed);
+  users_.fetch_sub(one_user, sync::relaxed);
   return refusal;
 }
 

@@ -21,9 +21,13 @@ namespace creel::detail {
 /// `cover_` and reads `inbox_`; all four are sequentially consistent. So a holder that the submitter saw sees
 /// the task. A turn that it saw queued begins later, and either becomes the holder or finds one that has yet
 /// to let go. A holder that gives way with tasks left posts a turn itself.
+///
+/// No accepted task is rejected. A submitter whose turn the pool refuses may have others' tasks in the inbox
+/// beside its own. So it only leaves a flag, and the last turn or poster to leave acts on that: by then each
+/// task that a turn covered has run.
 class Strand {
  public:
-  /// The caller has the one reference, and gives it up with `close`.
+  /// The caller owns it until `close`.
   Strand(std::shared_ptr<Pool> pool, std::size_t capacity) noexcept;
   Strand(const Strand&) = delete;
   Strand& operator=(const Strand&) = delete;
@@ -43,8 +47,16 @@ class Strand {
   static constexpr std::int64_t one_turn = 2;
   static const TaskOps turn_ops;
 
+  // `users_` has `owned` until `close`, and `one_user` for each turn and each submitter that is posting one.
+  // `refused` is set by a user, and cleared by the last.
+  static constexpr std::size_t owned = 1;
+  static constexpr std::size_t refused = 2;
+  static constexpr std::size_t one_user = 4;
+
   ~Strand();
-  void release() noexcept;
+  /// False, having cleared the flag instead, for the last user after a refusal.
+  [[nodiscard]] bool try_leave() noexcept;
+  void leave() noexcept;
 
   [[nodiscard]] bool admit() noexcept;
   [[nodiscard]] Node* wrap(Task& task);
@@ -71,8 +83,7 @@ class Strand {
   alignas(sync::padding) sync::Atomic<Node*> inbox_;  // Newest first.
   sync::Atomic<std::uint64_t> admitted_;
   sync::Atomic<std::int64_t> cover_;
-  /// The SerialExecutor, each turn, and each submitter that is posting one.
-  sync::Atomic<std::size_t> references_{1};
+  sync::Atomic<std::size_t> users_{owned};
 
   // Written by the holder. Oldest first.
   alignas(sync::padding) Node* batch_ = nullptr;
