@@ -83,15 +83,33 @@ TEST(ParallelFor, AHelperThatOutlivesTheLoopAndThePoolDoesNothing) {
   std::atomic<int> count{0};
   std::vector<Task> unrun;
   {
-    Executor pool(workers(1));
+    Executor pool(workers(2));
     Gate gate;
-    hold(pool, gate);
-    for (int loop = 0; loop < 2; ++loop) parallel_for(pool, 0, 10, [&](int) { ++count; });
+    hold(pool, gate, 2);
+    parallel_for(pool, 0, 20, [&](int) { ++count; });
     unrun = pool.shutdown_now();
   }
   ASSERT_EQ(unrun.size(), 2U);
   unrun[0]();
   EXPECT_EQ(count, 20);
+}
+
+TEST(ParallelFor, ManyLoopsLeaveABusyPoolFewHelpersAndGetHelpOnceItIsFree) {
+  Executor pool(workers(1));
+  Gate gate;
+  hold(pool, gate);
+  for (int loop = 0; loop < 1000; ++loop) ASSERT_TRUE(visits_each_once(pool, 4));
+  EXPECT_TRUE(shows(pool, "queued=1"));
+
+  std::latch both(2);
+  parallel_for(pool, 0, 20, [&](int i) {
+    if (i == 0) {
+      gate.open();
+      pool.wait_idle();
+    }
+    if (i == 1 || i == 19) both.arrive_and_wait();
+  });
+  EXPECT_TRUE(both.try_wait());
 }
 
 TEST(ParallelFor, RethrowsTheFirstErrorWhenAllHaveEnded) {

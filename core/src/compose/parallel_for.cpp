@@ -37,6 +37,17 @@ std::size_t workers_of(const Pool& pool) {
   return std::clamp(cpus.load(sync::relaxed), sizes.core, sizes.max);
 }
 
+// The helpers of loops that have ended still take room in the queue, so their number is bounded: tightly if
+// every worker is busy, and loosely while one is on its way to clear them.
+bool clogged(Pool& pool) noexcept {
+  constexpr std::size_t most_unhelped = 64;
+  const std::size_t unhelped = pool.unhelped_loops().load(sync::relaxed);
+  if (unhelped == 0) return false;
+  if (unhelped >= most_unhelped) return true;
+  const Stats stats = pool.stats();
+  return stats.active >= stats.pool_size;
+}
+
 class Loop;
 
 /// What lets a helper into a loop that is still running. It outlives the loop if a helper is still queued.
@@ -53,6 +64,10 @@ class Entrance {
     // Release, then acquire: every use comes before the memory is freed.
     if (references_.fetch_sub(1, sync::release) != 1) return;
     static_cast<void>(references_.load(sync::acquire));
+    if (const std::shared_ptr<Pool> pool = unhelped_in_.lock()) {
+      pool->unhelped_loops().fetch_sub(1, sync::relaxed);
+      sync::note_release(pool.get());
+    }
     const Box box = box_;
     std::destroy_at(this);
     box.free();
@@ -61,7 +76,7 @@ class Entrance {
   /// Null once closed.
   [[nodiscard]] Loop* enter() noexcept {
     for (std::uint32_t word = 0; (word & closed) == 0;) {
-      if (word_.compare_exchange(word, word + one_inside, sync::relaxed)) return &loop_;
+      if (word_.compare_exchange(word, (word | entered) + one_inside, sync::relaxed)) return &loop_;
     }
     return nullptr;
   }
@@ -69,13 +84,18 @@ class Entrance {
   void leave() noexcept {
     cpu_.store(sync::current_cpu(), sync::relaxed);
     // Release: what the body did, to `close`.
-    if (word_.fetch_sub(one_inside, sync::release) == (one_inside | closed | sleeper))
+    if (word_.fetch_sub(one_inside, sync::release) == (one_inside | entered | closed | sleeper))
       sync::futex_wake(&word_);
   }
 
   /// Waits for those who are inside.
-  void close() noexcept {
-    if (word_.fetch_add(closed, sync::acquire) < one_inside) return;
+  void close(Pool& pool) noexcept {
+    const std::uint32_t before = word_.fetch_add(closed, sync::acquire);
+    if (before == 0 && references_.load(sync::relaxed) > 1) {
+      unhelped_in_ = pool.weak_from_this();
+      pool.unhelped_loops().fetch_add(1, sync::relaxed);
+    }
+    if (before < one_inside) return;
     auto& spinner = sync::per_thread<sync::Spinner>();
     if (spinner.spin([this] { return word_.load(sync::acquire) < one_inside; })) return;
     const sync::Time since = sync::now();
@@ -87,12 +107,14 @@ class Entrance {
  private:
   static constexpr std::uint32_t closed = 1;
   static constexpr std::uint32_t sleeper = 2;
-  static constexpr std::uint32_t one_inside = 4;
+  static constexpr std::uint32_t entered = 4;
+  static constexpr std::uint32_t one_inside = 8;
 
   Entrance(Box box, Loop& loop) noexcept : box_(box), loop_(loop) {}
 
   Box box_;
   Loop& loop_;
+  std::weak_ptr<Pool> unhelped_in_;
   sync::Atomic<std::uint32_t> word_;
   sync::Atomic<std::uint32_t> references_{1};
   sync::Atomic<std::uint32_t> cpu_;  // Of the last to leave.
@@ -115,13 +137,12 @@ class alignas(sync::padding) Loop {
 
   void run() {
     take_part(0);
-    entrance_->close();
+    entrance_->close(pool_);
     if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
   }
 
  private:
-  // Helpers invite each other down a binary tree, so a busy pool is left with two stale tasks at most for
-  // each participant.
+  // Helpers invite each other down a binary tree, so a loop that nobody joins leaves two tasks at most.
   void invite(std::uint32_t participant) {
     if (participant >= shares_.size()) return;
     OfferOf offer([&] {
@@ -137,9 +158,14 @@ class alignas(sync::padding) Loop {
   }
 
   void take_part(std::uint32_t participant) noexcept try {
-    invite(2 * participant + 1);
-    invite(2 * participant + 2);
-    for (std::uint32_t grain = 0; !failed_.load(sync::relaxed) && shares_.take(participant, grain);) {
+    bool invited = false;
+    for (std::uint32_t grain = 0; !failed_.load(sync::relaxed);) {
+      if (!invited && (participant != 0 || !clogged(pool_))) {
+        invite(2 * participant + 1);
+        invite(2 * participant + 2);
+        invited = true;
+      }
+      if (!shares_.take(participant, grain)) return;
       const std::uint64_t begin = grain * grain_;
       body_.run(begin, begin + std::min(grain_, count_ - begin));
     }

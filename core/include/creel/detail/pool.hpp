@@ -90,6 +90,9 @@ class Pool : public std::enable_shared_from_this<Pool> {
   [[nodiscard]] static std::uint64_t fresh_id() noexcept;
   [[nodiscard]] std::stop_source& stop_source() const noexcept { return *stop_; }
 
+  /// The loops of `parallel_for` that have ended with all their helpers still queued.
+  [[nodiscard]] sync::Atomic<std::size_t>& unhelped_loops() noexcept { return unhelped_loops_; }
+
   /// Whether the calling thread is one of the pool's workers, at work.
   [[nodiscard]] bool on_own_worker() const noexcept {
     return Context::own().host != nullptr && Context::own().worker_of == id_;
@@ -103,6 +106,7 @@ class Pool : public std::enable_shared_from_this<Pool> {
   bool decorates_;
   std::shared_ptr<std::stop_source> stop_;
   std::unique_ptr<Stopwatch> stopwatch_;
+  sync::Atomic<std::size_t> unhelped_loops_;
 };
 
 /// What `Pool::report` does by default, and once the pool is gone: one line on stderr.
