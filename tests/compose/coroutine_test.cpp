@@ -175,5 +175,76 @@ TEST(Coroutine, MayWaitForWhatItCompletesAtAnyDepth) {
   EXPECT_EQ(last.get(), 100);
 }
 
+TEST(Coroutine, WaitIdleCoversWhatItCompletesAtAnyDepth) {
+  Executor pool(workers(1));
+  const auto step = [&](Future<int> input) -> Future<int> {
+    const int value = co_await input;
+    Promise<void> own;
+    const Future<int> next = own.future().then(pool, one);
+    own.set_value();
+    pool.wait_idle();
+    co_return next.ready() ? value + 1 : value;
+  };
+  Promise<int> promise;
+  Future<int> last = promise.future();
+  for (int i = 0; i < 40; ++i) last = step(std::move(last));
+  promise.set_value(0);
+  EXPECT_EQ(last.get(), 40);
+}
+
+TEST(Coroutine, OnlyThePoolThatItIsInCanStopIt) {
+  Executor first(workers(1));
+  Executor second(workers(1));
+  const auto body = [&]() -> Future<bool> {
+    co_await resume_on(first);
+    const std::stop_token token = this_task::stop_token();
+    co_await resume_on(second);
+    first.shutdown_now();
+    const bool spared = !token.stop_requested();
+    second.shutdown_now();
+    const bool stopped = token.stop_requested();
+    co_return spared&& stopped;
+  };
+  EXPECT_TRUE(body().get());
+}
+
+// The stop state goes with the frame, in the middle of the request.
+TEST(Coroutine, MayEndInsideItsOwnStopCallback) {
+  Executor pool(workers(1));
+  bool rejected = false;
+  const auto body = [&]() -> Future<void> {
+    co_await resume_on(pool);
+    Promise<void> reply;
+    Future<void> replied = reply.future();
+    const std::stop_callback other(this_task::stop_token(), [] {});
+    const std::stop_callback wake(this_task::stop_token(), [&] { reply.set_value(); });
+    try {
+      co_await replied;
+    } catch (const RejectedError&) {
+      rejected = true;
+    }
+  };
+  body();
+  pool.wait_idle();
+  pool.shutdown_now();
+  EXPECT_TRUE(rejected);
+}
+
+TEST(Coroutine, DoesNotJoinAPoolThatRefusedWhatItAwaited) {
+  Executor stopped(workers(1));
+  Gate gate;
+  hold(stopped, gate);
+  SerialExecutor strand(stopped);
+  Promise<int> later;
+  const auto body = [&]() -> Future<int> {
+    EXPECT_THROW(co_await strand.submit(one), RejectedError);
+    co_return co_await later.future();
+  };
+  Future<int> result = body();
+  stopped.shutdown_now();
+  later.set_value(7);
+  EXPECT_EQ(result.get(), 7);
+}
+
 }  // namespace
 }  // namespace creel::test

@@ -111,7 +111,12 @@ class PoolAwaiter final : private Suspension {
   bool await_suspend(std::coroutine_handle<Promise> handle) {
     return suspend_to(coroutine_of(handle), target_);
   }
-  void await_resume() { check(); }
+  void await_resume() {
+    check();
+    if (const Context& context = Context::own();
+        context.state != nullptr && context.state->stop_link() != nullptr)
+      static_cast<TaskStop*>(context.state->stop_link())->follow(context.pool);
+  }
 
  private:
   std::weak_ptr<Pool> target_;

@@ -1,9 +1,11 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <optional>
 #include <stop_token>
+#include <utility>
 
 #include <creel/detail/context.hpp>
 #include <creel/detail/future_state.hpp>
@@ -18,7 +20,11 @@ namespace creel::detail {
 /// Stops when the task is cancelled, or its pool stops.
 class TaskStop final : public StopLink {
  public:
-  explicit TaskStop(const std::stop_token& pool) : from_pool_(pool, Request{&source_}) {}
+  /// From now on that pool's `shutdown_now` stops this, and no other's. A coroutine may change pools.
+  void follow(const Pool* pool) noexcept {
+    if (pool == nullptr || std::exchange(pool_id_, pool->id()) == pool->id()) return;
+    from_pool_.emplace(pool->stop_source().get_token(), Request{&source_});
+  }
 
   void request() noexcept override { source_.request_stop(); }
   [[nodiscard]] std::stop_token token() const noexcept { return source_.get_token(); }
@@ -26,11 +32,13 @@ class TaskStop final : public StopLink {
  private:
   struct Request {
     std::stop_source* source;
-    void operator()() const noexcept { source->request_stop(); }
+    // On a copy: a callback may end the task, and this object with it.
+    void operator()() const noexcept { std::stop_source(*source).request_stop(); }
   };
 
   std::stop_source source_;
-  std::stop_callback<Request> from_pool_;
+  std::optional<std::stop_callback<Request>> from_pool_;
+  std::uint64_t pool_id_ = 0;
 };
 
 }  // namespace creel::detail
@@ -40,12 +48,13 @@ namespace creel::this_task {
 /// The token that `shutdown_now` and the task's `Future::cancel` stop. Outside a task it never stops.
 [[nodiscard]] inline std::stop_token stop_token() {
   const detail::Context& context = detail::Context::own();
-  std::stop_token of_pool =
-      context.pool != nullptr ? context.pool->stop_source().get_token() : std::stop_token();
-  if (context.state == nullptr) return of_pool;
+  if (context.state == nullptr)
+    return context.pool != nullptr ? context.pool->stop_source().get_token() : std::stop_token();
   if (context.state->stop_link() == nullptr)
-    context.state->set_stop_link(std::make_unique<detail::TaskStop>(of_pool));
-  return static_cast<detail::TaskStop*>(context.state->stop_link())->token();
+    context.state->set_stop_link(std::make_unique<detail::TaskStop>());
+  auto& stop = *static_cast<detail::TaskStop*>(context.state->stop_link());
+  stop.follow(context.pool);
+  return stop.token();
 }
 
 /// Sleeps, and returns true. Once the task has been asked to stop, returns false at once.

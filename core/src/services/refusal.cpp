@@ -3,7 +3,6 @@
 #include <new>
 #include <utility>
 
-#include <creel/detail/context.hpp>
 #include <creel/detail/future_state.hpp>
 #include <creel/errors.hpp>
 
@@ -19,10 +18,11 @@ std::exception_ptr rejection_of(const Pool& pool) noexcept try {
 }
 
 void fail_unrun(Task& task, Pool& pool, std::exception_ptr error) noexcept {
-  // Left unread, the error goes to this pool.
-  const Scoped blamed(Context::own().pool, &pool);
+  FutureState& state = *task.cell().as<FutureState*>();
   task.cell().ops = nullptr;
-  task.cell().as<FutureState*>()->abandon(std::move(error));
+  if (state.claim() != FutureState::Claim::open) return state.release_producer();
+  state.fail(std::move(error), pool.weak_from_this());
+  state.complete();
 }
 
 }  // namespace creel::detail
