@@ -22,18 +22,38 @@ void run_cell(TaskCell& cell) {
 
 void destroy_cell(TaskCell& cell) noexcept { cell.as<FutureState*>()->abandon(); }
 
+struct Serials {
+  std::uint64_t next = 0;
+};
+
+// Each thread takes them in blocks, so that submitters share no counter.
+std::uint64_t fresh_serial() noexcept {
+  constexpr std::uint64_t block = 1 << 20;
+  std::uint64_t& next = sync::per_thread<Serials>().next;
+  if (next % block == 0) next = Pool::fresh_id() * block;
+  return next++;
+}
+
 }  // namespace
 
 const TaskOps FutureState::task_ops{TaskOps::Kind::future, run_cell, destroy_cell, nullptr};
 
+/// Lives as long as the state, since a `cancel` may destroy the task while the producer sets the time.
+struct FutureState::Decorated {
+  Task task;
+  std::uint64_t serial;
+  std::int64_t queued_at = 0;
+};
+
 /// The task as its decorators see it. They go inside the state, so that cancelling destroys them too, a
 /// worker that waits runs them too, and they have returned when the future is ready.
 struct FutureState::Inner {
-  FutureState* state;
+  std::uint64_t serial;
 
   void operator()() const {
-    // A decorator that keeps the task for later has cancelled it.
-    if (Context::own().state != state) return;
+    // A decorator that keeps the task for later has cancelled it, and a new state may have its address.
+    FutureState* state = Context::own().state;
+    if (state == nullptr || !state->decorated_ || state->decorated_->serial != serial) return;
     try {
       state->call();
     } catch (...) {
@@ -41,12 +61,6 @@ struct FutureState::Inner {
       throw;
     }
   }
-};
-
-/// Lives as long as the state, since a `cancel` may destroy the task while the producer sets the time.
-struct FutureState::Decorated {
-  Task task;
-  std::int64_t queued_at = 0;
 };
 
 FutureState::FutureState() noexcept = default;
@@ -62,7 +76,8 @@ FutureState::~FutureState() {
 }
 
 void FutureState::decorate(Pool& pool) {
-  decorated_.reset(new Decorated{Inner{this}});
+  const std::uint64_t serial = fresh_serial();
+  decorated_.reset(new Decorated{Inner{serial}, serial});
   pool.decorate(decorated_->task);
 }
 
@@ -151,7 +166,7 @@ void Relay::fire() noexcept {
 }
 
 void FutureState::discard_all() noexcept {
-  if (decorated_ && decorated_->task) decorated_->task = Task();
+  if (decorated_) decorated_->task = nullptr;
   discard();
 }
 
@@ -198,9 +213,8 @@ void FutureState::complete() noexcept {
   finish(publish());
 }
 
-void FutureState::abandon(std::exception_ptr error) noexcept {
+void FutureState::abandon() noexcept {
   if (claim() != Claim::open) return release_producer();
-  if (error) fail(std::move(error));
   complete();
 }
 

@@ -266,5 +266,18 @@ TEST(Flatten, DeepNestingTakesNoStack) {
   EXPECT_THROW(top.get(), CancelledError);
 }
 
+TEST(Flatten, ALinkThatReturnsItsSourceDoesNotKeepIt) {
+  struct Pinned {
+    const std::shared_ptr<int> share;  // Constant, so that a move leaves its source whole.
+  };
+  const auto counted = std::make_shared<int>();
+  Executor pool(workers(1));
+  Future<Pinned> last = pool.submit([&] { return Pinned{counted}; });
+  for (int i = 0; i < 100; ++i)
+    last = std::move(last).on_complete(pool, [](Future<Pinned> done) { return done; });
+  pool.wait_idle();
+  EXPECT_EQ(counted.use_count(), 2);
+}
+
 }  // namespace
 }  // namespace creel::test

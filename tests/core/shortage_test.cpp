@@ -72,7 +72,10 @@ TEST_P(EveryQueue, AFailedPrestartThrowsAndStopsTheWorkersThatStarted) {
 /// Makes each kind of submit call once, and records the fate of those that fail.
 void submit_in_every_way(Executor& pool, Fates& fates) {
   for (std::size_t i = 0; i < 8; ++i) {
-    auto large = [item = fates.item(i), padding = std::array<char, 100>()] { item(); };
+    auto large = [item = fates.item(i), padding = std::array<char, 100>()] {
+      static_cast<void>(padding);
+      item();
+    };
     bool accepted = true;
     try {
       if (i % 4 == 0) pool.execute(std::move(large));

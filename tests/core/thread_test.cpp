@@ -182,5 +182,28 @@ TEST(Decorate, OneThatFailsOrSkipsTheTaskLeavesNoFutureHanging) {
                CancelledError);
 }
 
+// The second future's state is likely to be allocated where the first one's was.
+TEST(Decorate, ATaskThatWasKeptForLaterDoesNothing) {
+  Task kept;
+  bool keeps = true;
+  int runs = 0;
+  Executor pool({.core_size = 1, .decorate = [&](Task task) -> Task {
+                   if (!keeps) return task;
+                   return [&kept, inner = std::move(task)]() mutable { kept = std::move(inner); };
+                 }});
+  const auto count = [&] {
+    ++runs;
+    if (kept) kept();
+  };
+  {
+    Future<void> first = pool.submit(count);
+    pool.wait_idle();
+    EXPECT_THROW(first.get(), CancelledError);
+  }
+  keeps = false;
+  pool.submit(count).get();
+  EXPECT_EQ(runs, 1);
+}
+
 }  // namespace
 }  // namespace creel::test

@@ -111,6 +111,10 @@ class Task {
     take(taken);
     return *this;
   }
+  Task& operator=(std::nullptr_t) noexcept {
+    const Task old(std::move(*this));
+    return *this;
+  }
   ~Task() {
     if (cell_.ops != nullptr) cell_.ops->destroy(cell_);
   }

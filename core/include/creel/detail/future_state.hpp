@@ -109,8 +109,8 @@ class FutureState {
   void publish_inlined() noexcept { finish(publish(ready_bit)); }
   /// After a won claim, destroys the callable unrun and makes the future ready with the outcome so far.
   void complete() noexcept;
-  /// Gives up a task without running it. The future throws `error`, or without one CancelledError.
-  void abandon(std::exception_ptr error = nullptr) noexcept;
+  /// Gives up a task without running it. The future throws CancelledError.
+  void abandon() noexcept;
   void release_producer() noexcept { release(producer); }
 
   // The running task's side.

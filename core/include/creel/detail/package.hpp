@@ -21,15 +21,22 @@ class Flattened : public Result<T>, private Relay {
  protected:
   template <class Make>
   void set_from(Make&& make) {
-    inner = &FutureAccess::release(make());
+    Result<T>& returned = FutureAccess::release(make());
+    if (returned.ready() && returned.succeeded()) {
+      // No relay, or a chain of links that each return their source would keep them all.
+      const Future<T> own(&returned);
+      return take_value(returned);
+    }
+    inner = &returned;
     outer = this;
     this->begin_relay();
   }
 
  private:
   Relay* relay() noexcept final { return this; }
-  void move_value() final {
-    Result<T>::set_from([this]() -> decltype(auto) { return static_cast<Result<T>*>(inner)->value(); });
+  void move_value() final { take_value(*static_cast<Result<T>*>(inner)); }
+  void take_value(Result<T>& from) {
+    Result<T>::set_from([&from]() -> decltype(auto) { return from.value(); });
   }
 };
 
