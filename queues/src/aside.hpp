@@ -36,6 +36,9 @@ class Aside {
     std::uint64_t mark;
   };
 
+  /// Allocates the first entries now, or a running pool would the first time that a producer is slow.
+  Aside() { entries_.reach(0); }
+
   /// Held entries count too, so an item is never out of sight.
   [[nodiscard]] std::size_t size() const noexcept { return size_.load(sync::seq_cst); }
 
@@ -86,13 +89,10 @@ class Aside {
 
   std::optional<Held> oldest(std::uint64_t after) const noexcept {
     std::optional<Held> best;
-    std::size_t left = size();
-    for (std::uint32_t i = 0, count = entries_.size(); i < count && left > 0; ++i) {
+    for (std::uint32_t i = 0, count = entries_.size(); i < count; ++i) {
       Entry& entry = entries_[i];
       const std::uint64_t mark = entry.state_.load(sync::acquire);
-      if (mark == unused) continue;
-      --left;
-      if (mark == held || mark <= after || (best && best->mark < mark)) continue;
+      if (mark == unused || mark == held || mark <= after || (best && best->mark < mark)) continue;
       // Acquire: the item, from its producer.
       if (entry.slot().mark.load(sync::acquire) == mark) best = Held{&entry, mark};
     }

@@ -58,6 +58,10 @@ class Sharded {
 
   template <class Admit, class Fill>
   [[gnu::always_inline]] Push push(Route route, Admit&& admit, Fill&& fill) {
+    // Before it asks, which shows in `size`: a stream of refused pushes would keep the consumers from
+    // leaving.
+    if (closed_.load(sync::relaxed)) [[unlikely]]
+      return Push::closed;
     Lane& lane = own_lane();
     if (const Push result = count(lane, admit); result != Push::accepted) return result;
     try {
@@ -75,6 +79,14 @@ class Sharded {
 
   /// A push into a lane shows in `size` before it asks.
   [[nodiscard]] std::size_t recheck() noexcept { return tickets_.recheck(); }
+
+  /// Returns once each push that was asking shows in `pushed`, or has turned to the tickets.
+  void await_asking() const noexcept {
+    for (std::uint32_t i = 0, count = lanes_.size(); i < count; ++i) {
+      const std::uint64_t word = lanes_[i].word.load(sync::seq_cst);
+      while ((word & asking) != 0 && lanes_[i].word.load(sync::seq_cst) == word) sync::yield();
+    }
+  }
 
   void close() noexcept {
     closed_.store(true, sync::seq_cst);

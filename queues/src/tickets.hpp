@@ -28,7 +28,8 @@ class Tickets {
         if (careful.enter(careful_)) continue;
       }
       if (!admit(word / one)) return Push::refused;
-      if (word_.compare_exchange(word, (word + one) & ~doubted, sync::seq_cst)) [[likely]] return Push::accepted;
+      if (word_.compare_exchange(word, (word + one) & ~doubted, sync::seq_cst)) [[likely]]
+        return Push::accepted;
       sync::back_off();
     }
   }
@@ -54,7 +55,8 @@ class Tickets {
     Careful& operator=(const Careful&) = delete;
     // Release: a `recheck` that no longer counts this claim sees its ticket.
     ~Careful() {
-      if (count_ != nullptr) [[unlikely]] count_->fetch_sub(1, sync::release);
+      if (count_ != nullptr) [[unlikely]]
+        count_->fetch_sub(1, sync::release);
     }
 
     /// True the first time.

@@ -1,5 +1,6 @@
 // The two shutdowns and the destructor: promise 8.
 
+#include <algorithm>
 #include <memory>
 #include <optional>
 
@@ -232,6 +233,28 @@ TEST_P(EveryQueue, C15_AFutureOutlivesItsPool) {
   EXPECT_FALSE(value.cancel());
   EXPECT_EQ(value.get(), std::string(100, 'x'));
   EXPECT_EQ(message_of<std::runtime_error>([&] { error.get(); }), "boom");
+}
+
+// Running its children inline makes the one worker sweep the queue, past the plain tasks.
+TEST_P(RoomyQueue, ShutdownNowHandsBackAllInOrderWhileAWorkerSweeps) {
+  constexpr int backlog = 600;
+  std::vector<int> order;
+  Executor pool(sized(1, 1));
+  Gate end;
+  pool.execute([&, wait = end.task()] {
+    for (int i = 0; i < backlog; ++i) pool.execute([&order, i] { order.push_back(i); });
+    try {
+      for (;;) pool.submit(nothing).wait();
+    } catch (const RejectedError&) {
+      wait();
+    }
+  });
+  ASSERT_TRUE(eventually([&] { return pool.stats().completed > 0; }));
+  for (Task& task : pool.shutdown_now()) task();
+  end.open();
+  ASSERT_TRUE(pool.await_termination(patience));
+  EXPECT_EQ(order.size(), backlog);
+  EXPECT_TRUE(std::ranges::is_sorted(order));
 }
 
 }  // namespace

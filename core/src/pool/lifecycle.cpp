@@ -4,6 +4,7 @@
 #include <new>
 #include <stdexcept>
 #include <string>
+#include <utility>
 
 #include <creel/detail/context.hpp>
 
@@ -49,6 +50,7 @@ void Lifecycle::forbid_self_wait(const char* call) const {
 bool Lifecycle::wait_idle(sync::Deadline deadline) {
   const Shared::Hold hold(shared_);
   forbid_self_wait("wait_idle");
+  Continuation::catch_up();
   const auto idle = [this] { return store_.idle(); };
   if (idle()) return true;
   if (shared_.may_spin && sync::per_thread<sync::Spinner>().spin(idle, deadline, idle_poll_interval))
@@ -64,6 +66,7 @@ void Lifecycle::resize(std::size_t core_size, std::size_t max_size) {
     shared_.set_sizes(sizes.core_size, sizes.max_size);
   }
   // A push that went by the old sizes must be counted in the backlog, or start over.
+  store_.await_asking();
   while (store_.recheck() != 0 && shared_.ctl().workers() < shared_.ctl().max_size()) sync::yield();
   crew_.start_for_backlog();
   const Ctl ctl = shared_.ctl();
@@ -120,14 +123,22 @@ void Lifecycle::drain(std::vector<Task>& unrun) noexcept {
       const FutureState::Claim claim = take_back(task);
       claim == FutureState::Claim::inlined ? ledger.add_husks(-1) : ledger.count_dropped();
       claim == FutureState::Claim::open ? tasks.push_back(Task::adopt(task)) : task.ops->destroy(task);
+      took = true;
       return queues::Sift::taken;
     }
+    bool took = false;
     Ledger& ledger;
     std::vector<Task>& tasks;
   } hand_back(shared_.ledger, unrun);
   {
     const Scoped holding_up(Context::own().holding_up, shared_.pool.id());
-    for (std::size_t level = shared_.options.queue.levels(); level-- > 0;) store_.sift(level, hand_back);
+    const std::lock_guard lock(shared_.sifting);
+    for (std::size_t level = shared_.options.queue.levels(); level-- > 0;) {
+      // An eviction that is under way may put tasks aside behind a sift's back, which can end that early.
+      do {
+        store_.sift(level, hand_back);
+      } while (std::exchange(hand_back.took, false));
+    }
   }
   store_.announce_progress();
   const std::lock_guard lock(shared_.mutex);

@@ -22,7 +22,7 @@ class Eviction final : public Judge {
     if (!found()) return;
     {
       const Scoped holding_up(Context::own().holding_up, shared_.pool.id());
-      victim_ = Task();
+      victim_ = nullptr;
     }
     shared_.ledger.count_dropped();
     store_.announce_progress();

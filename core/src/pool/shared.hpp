@@ -109,6 +109,9 @@ struct Shared {
   sync::Atomic<std::size_t> max_size;
   sync::Atomic<std::size_t> largest_pool_size;
   Flow flow;
+  /// Held to sweep or to drain the queue, since each would hide tasks from the other. A worker never waits
+  /// for it, and none of the user's code runs in a sweep.
+  sync::Mutex sifting;
 
  private:
   [[gnu::always_inline]] Admission decide(Ctl seen, std::size_t outstanding, Waiver waiver) const noexcept {

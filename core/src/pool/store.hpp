@@ -30,6 +30,8 @@ class Store {
   /// Queues the task and wakes a worker, if that is what the admission rule says. Throws std::bad_alloc.
   virtual Admission push(TaskCell& task, std::size_t level, Waiver waiver) = 0;
   [[nodiscard]] virtual std::size_t recheck() noexcept = 0;
+  /// Waits for the pushes under way that `recheck` neither voids nor counts. Only the sharded queue has any.
+  virtual void await_asking() const noexcept = 0;
   virtual void close() noexcept = 0;
   virtual void sift(std::size_t level, Judge& judge) noexcept = 0;
   [[nodiscard]] virtual std::uint64_t pushed() const noexcept = 0;
@@ -86,6 +88,9 @@ class StoreOf final : public Store {
   }
 
   [[nodiscard]] std::size_t recheck() noexcept override { return queue_.recheck(); }
+  void await_asking() const noexcept override {
+    if constexpr (requires { queue_.await_asking(); }) queue_.await_asking();
+  }
   void close() noexcept override { queue_.close(); }
   void sift(std::size_t level, Judge& judge) noexcept override { queue_.sift(level, judge); }
   [[nodiscard]] std::uint64_t pushed() const noexcept override { return queue_.pushed(); }

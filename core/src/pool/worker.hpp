@@ -15,6 +15,7 @@
 #include "core/src/pool/seeker.hpp"
 #include "core/src/pool/shared.hpp"
 #include "core/src/pool/store.hpp"
+#include "core/src/pool/sweep.hpp"
 
 namespace creel::detail {
 
@@ -41,7 +42,7 @@ class alignas(sync::padding) Worker final : public Job, private Host {
 
  private:
   /// Inline runs between sweeps. More make a sweep cheaper for each; fewer leave less memory in husks.
-  static constexpr std::uint32_t sweep_every = 1024;
+  static constexpr std::size_t sweep_every = 1024;
 
   [[gnu::always_inline]] void perform(TaskCell& task) noexcept {
     if (task.ops->kind == TaskOps::Kind::future) return perform(*task.as<FutureState*>());
@@ -82,30 +83,14 @@ class alignas(sync::padding) Worker final : public Job, private Host {
     tally_.flush();
     shared_.room.signal();
     state.publish_inlined();
-    if (++inlined_ % sweep_every == 0) sweep();
-  }
-
-  // Workers deep in a recursion of `get`s do not come back to the queue, where a husk is left for each.
-  void sweep() noexcept {
-    struct Husks final : Judge {
-      explicit Husks(Ledger::Tally& own) noexcept : tally(own) {}
-      queues::Sift operator()(TaskCell& task) noexcept override {
-        if (task.ops->kind != TaskOps::Kind::future || !task.as<FutureState*>()->was_inlined())
-          return queues::Sift::keep;
-        task.as<FutureState*>()->release_producer();
-        tally.add_husks(-1);
-        return queues::Sift::taken;
-      }
-      Ledger::Tally& tally;
-    } husks(tally_);
-    for (std::size_t level = 0; level < shared_.options.queue.levels(); ++level) store_.sift(level, husks);
+    if (++inlined_ >= sweep_every && sweep_husks(shared_, store_, tally_, 4 * sweep_every)) inlined_ = 0;
   }
 
   Shared& shared_;
   StoreOf<Queue>& store_;
   Ledger::Tally& tally_;
   Seeker<Queue> seeker_;
-  std::uint32_t inlined_ = 0;
+  std::size_t inlined_ = 0;
 };
 
 }  // namespace creel::detail

@@ -119,6 +119,7 @@ class Mutex {
   ~Mutex() { pthread_mutex_destroy(&mutex_); }
 
   void lock() noexcept { pthread_mutex_lock(&mutex_); }
+  [[nodiscard]] bool try_lock() noexcept { return pthread_mutex_trylock(&mutex_) == 0; }
   void unlock() noexcept { pthread_mutex_unlock(&mutex_); }
 
  private:

@@ -95,8 +95,9 @@ inline void futex_wake(const Atomic<std::uint32_t>* word) noexcept { model::wake
 class Mutex {
  public:
   void lock() noexcept {
-    while (held_.exchange(1, acquire) == 1) futex_wait(held_, 1, Time::max());
+    while (!try_lock()) futex_wait(held_, 1, Time::max());
   }
+  [[nodiscard]] bool try_lock() noexcept { return held_.exchange(1, acquire) == 0; }
   void unlock() noexcept {
     held_.store(0, release);
     futex_wake(&held_);
