@@ -53,7 +53,7 @@ class Aside {
           entry.state_.compare_exchange(state, held, sync::acquire)) {
         entry.slot_.store(&slot, sync::relaxed);
         entry.segment_ = segment;
-        size_.fetch_add(1, sync::seq_cst);
+        size_.fetch_add(1, sync::relaxed);  // The caller publishes it when it moves the head.
         return Held{&entry, mark};
       }
     }

@@ -156,7 +156,7 @@ class Chain {
   [[nodiscard]] std::size_t waiting() const noexcept { return size(); }
 
   Probe probe() const noexcept {
-    if (const std::uint64_t head = head_.load(sync::seq_cst); head != tail_.next()) return Probe::ready;
+    if (const std::uint64_t head = head_.load(sync::acquire); head != tail_.next()) return Probe::ready;
     if (aside_.size() == 0) return Probe::empty;
     return aside_.looks_ready() ? Probe::ready : Probe::pending;
   }
@@ -273,7 +273,8 @@ class Chain {
       Slot<T>* slot = find(cursor, ticket);
       if (slot == nullptr) continue;
       const std::optional<Held> held = aside_.reserve(*slot, cursor.segment_, ticket + 1);
-      if (!held || head_.compare_exchange(ticket, ticket + 1, sync::seq_cst)) return held;
+      // Release: the entry's count, to each acquiring load of the head.
+      if (!held || head_.compare_exchange(ticket, ticket + 1, sync::release)) return held;
       aside_.remove(*held);
     }
   }

@@ -44,8 +44,9 @@ class PriorityLanes {
     for (std::size_t used = used_.load(sync::relaxed);
          used <= route.level && !used_.compare_exchange(used, route.level + 1, sync::relaxed);) {
     }
-    const Push result =
-        tickets_.claim([&](std::uint64_t ticket) { return admit(ticket - voided_.load(sync::seq_cst)); });
+    // A ticket that is out of date may be below the void ones.
+    const Push result = tickets_.claim(
+        [&](std::uint64_t ticket) { return admit(ticket - std::min(ticket, voided_.load(sync::seq_cst))); });
     if (result != Push::accepted) return result;
     try {
       return lanes_[route.level]->push(route, [](std::uint64_t) { return true; }, fill);

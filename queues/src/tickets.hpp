@@ -21,8 +21,8 @@ class Tickets {
   template <class Admit>
   [[gnu::always_inline]] Push claim(Admit&& admit) {
     for (Careful careful;;) {
-      // `admit` sees what was written before the last `recheck`, and before the earlier claims.
-      std::uint64_t word = word_.load(sync::seq_cst);
+      // Acquire: `admit` sees what was written before the last `recheck`, and before the earlier claims.
+      std::uint64_t word = word_.load(sync::acquire);
       if ((word & (closed | doubted)) != 0) [[unlikely]] {
         if ((word & closed) != 0) return Push::closed;
         if (careful.enter(careful_)) continue;
@@ -36,11 +36,12 @@ class Tickets {
 
   /// Voids every answer of `admit` so far, but for the number of claims that it returns.
   [[nodiscard]] std::size_t recheck() noexcept {
-    word_.fetch_or(doubted, sync::seq_cst);
+    word_.fetch_or(doubted, sync::release);
     return careful_.load(sync::seq_cst);
   }
 
-  void close() noexcept { word_.fetch_or(closed, sync::seq_cst); }
+  /// Orders nothing: the caller publishes it.
+  void close() noexcept { word_.fetch_or(closed, sync::relaxed); }
 
  private:
   static constexpr std::uint64_t closed = 1;

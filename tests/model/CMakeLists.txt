@@ -18,10 +18,10 @@ list(FILTER shipped INCLUDE REGEX "/core/src/|/queues/src/")
 list(FILTER shipped EXCLUDE REGEX "/(platform|duration_text|thread_times|trace_recorder)\\.cpp$")
 add_library(creel-modelled OBJECT ${shipped} shadow/platform.cpp)
 set_target_properties(creel-modelled PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-target_compile_options(creel-modelled PRIVATE -UCREEL_WITH_MOODYCAMEL)
+target_compile_definitions(creel-modelled PRIVATE CREEL_WITH_MOODYCAMEL)
 
 add_library(creel-scenarios OBJECT admission_models.cpp compose_models.cpp future_models.cpp litmus_models.cpp
-  queue_models.cpp strand_models.cpp worker_models.cpp)
+  order_models.cpp queue_models.cpp strand_models.cpp worker_models.cpp)
 # clang-tidy needs a command for each file.
 if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
   set_target_properties(creel-scenarios PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)

@@ -60,5 +60,17 @@ const Model compose_loop("compose/parallel_for", 800, [] {
   require(calls == std::array{1, 1, 1, 1}, "each index is called once");
 });
 
+// The only worker is held, so the helper outlives its loop, and the last of the two to leave counts it out.
+const Model compose_unhelped("compose/unhelped_loop", 800, [] {
+  Count release;
+  Executor pool(any_options(1, 1));
+  pool.execute([&] { release.await(1); });
+  parallel_for(pool, 0, 2, [&](int i) {
+    if (i == 1) release.add();
+  });
+  pool.wait_idle();
+  require(pool.pool()->unhelped_loops().load(sync::relaxed) == 0, "the loop is counted out");
+});
+
 }  // namespace
 }  // namespace creel::model

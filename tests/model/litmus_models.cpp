@@ -79,6 +79,22 @@ void independent_reads() {
 const Model agreed("litmus/one_total_order", 2000, independent_reads<seq_cst>);
 const Model agreed_loads("litmus/one_total_order_of_loads", 2000, independent_reads<relaxed>);
 
+void read_own_store() {
+  Atomic<int> x;
+  Atomic<int> y;
+  int seen_by_other = 0;
+  Actor other([&] {
+    x.store(1, release);
+    static_cast<void>(x.load(seq_cst));
+    seen_by_other = y.load(seq_cst);
+  });
+  y.fetch_add(1, seq_cst);
+  const int seen = x.load(seq_cst);
+  other.join();
+  require(seen + seen_by_other > 0, "one side sees the other");
+}
+const Model forwarded("litmus/own_store_is_no_fence", 1000, read_own_store, "not true");
+
 void pass_by_futex() {
   int message = 0;
   Count sent;

@@ -12,11 +12,12 @@
 
 namespace creel::model {
 
-/// One of the backends that the checker can run, with this capacity.
+/// One of the backends, with this capacity.
 [[nodiscard]] inline Queue any_queue(std::size_t capacity) {
   if (capacity == 0) return Queue::handoff();
   if (choose(3) == 0) return Queue::priority(2, capacity);
-  return capacity == unlimited ? Queue::unbounded() : Queue::bounded(capacity);
+  if (capacity != unlimited) return Queue::bounded(capacity);
+  return choose(3) == 0 ? Queue::sharded() : Queue::unbounded();
 }
 
 /// With or without spinning, prestart and each growth order.

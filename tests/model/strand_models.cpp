@@ -96,7 +96,13 @@ const Model strand_shutdown("strand/shutdown", 1000, [] {
 const Model strand_refusal("strand/refusal_spares_the_backlog", 1500, [] {
   Executor pool(any_options(1, 1));
   SerialExecutor strand(pool);
-  const Actor late([&] { strand.submit([] {}).wait(); });
+  const Actor late([&] {
+    try {
+      strand.submit([] {}).get();
+    } catch (const RejectedError& error) {
+      require(error.reason() == RejectedError::Reason::shut_down, "only a shutdown rejects");
+    }
+  });
   dawdle();
   Future<int> first = strand.submit([] { return 1; });
   Future<int> second = strand.submit([] { return 2; });

@@ -36,7 +36,7 @@ class IdleSet {
 
   /// Whether the caller is now the searcher.
   [[nodiscard]] bool start_search() noexcept {
-    return (watch_.fetch_or(searching, sync::seq_cst) & searching) == 0;
+    return (watch_.fetch_or(searching, sync::relaxed) & searching) == 0;
   }
   void stop_search() noexcept { watch_.fetch_sub(searching, sync::seq_cst); }
   /// For a searcher that has found nothing. The next submit wakes a sleeper even if a worker is standing by.
@@ -47,17 +47,18 @@ class IdleSet {
   void lie_down(std::size_t worker) noexcept {
     const auto index = static_cast<std::uint32_t>(worker);
     lying_.fetch_add(1, sync::relaxed);
-    if ((beds_[index].word.fetch_or(listed | parked, sync::seq_cst) & listed) == 0) stack_.push(beds_, index);
+    // Acquire: the work of a waker that came too early, which releases it in `wake`.
+    if ((beds_[index].word.fetch_or(listed | parked, sync::acquire) & listed) == 0) stack_.push(beds_, index);
   }
 
   /// As `lie_down`, but out of the submitters' reach: the worker counts as coming, so they wake nobody, and
   /// its sleep must have a deadline. Does nothing, and returns false, if there is no searcher.
   [[nodiscard]] bool stand_by(std::size_t worker) noexcept {
     std::uint64_t watch = watch_.load(sync::relaxed);
-    if ((watch & searching) == 0 || !watch_.compare_exchange(watch, watch | coming, sync::seq_cst))
+    if ((watch & searching) == 0 || !watch_.compare_exchange(watch, watch | coming, sync::relaxed))
       return false;
     lying_.fetch_add(1, sync::relaxed);
-    beds_[static_cast<std::uint32_t>(worker)].word.fetch_or(parked, sync::seq_cst);
+    beds_[static_cast<std::uint32_t>(worker)].word.fetch_or(parked, sync::relaxed);
     return true;
   }
 
@@ -74,10 +75,10 @@ class IdleSet {
 
   /// Whether the caller is now the searcher. If it is not, another worker is.
   [[nodiscard]] bool get_up(std::size_t worker) noexcept {
-    beds_[static_cast<std::uint32_t>(worker)].word.fetch_and(~parked, sync::seq_cst);
+    beds_[static_cast<std::uint32_t>(worker)].word.fetch_and(~parked, sync::relaxed);
     lying_.fetch_sub(1, sync::relaxed);
     std::uint64_t watch = watch_.load(sync::relaxed);
-    while (!watch_.compare_exchange(watch, ((watch & ~coming) | searching) + one_arrival, sync::seq_cst)) {
+    while (!watch_.compare_exchange(watch, ((watch & ~coming) | searching) + one_arrival, sync::relaxed)) {
     }
     return (watch & searching) == 0;
   }
@@ -89,7 +90,7 @@ class IdleSet {
   static constexpr std::uint32_t parked = 2;
 
   // The watch word. `coming` says that a worker has been woken and has yet to get up. The rest counts
-  // arrivals.
+  // arrivals. Setting a bit needs no order: a submitter that misses it only wakes one worker too many.
   static constexpr std::uint64_t searching = 1;
   static constexpr std::uint64_t coming = 2;
   static constexpr std::uint64_t one_arrival = 4;
@@ -102,7 +103,7 @@ class IdleSet {
 
   static bool wake(Bed& bed, std::uint32_t cleared) noexcept {
     bed.waker_cpu.store(sync::current_cpu(), sync::relaxed);
-    if ((bed.word.fetch_and(~cleared, sync::seq_cst) & parked) == 0) return false;
+    if ((bed.word.fetch_and(~cleared, sync::release) & parked) == 0) return false;
     sync::futex_wake(&bed.word);
     return true;
   }
@@ -117,7 +118,7 @@ class IdleSet {
       if (!wake(beds_[*index], listed | parked)) continue;
       // Only after the system call, so that nobody relies on a waker that is frozen before it. This fails if
       // any worker has got up meanwhile.
-      watch_.compare_exchange(watch, watch | coming, sync::seq_cst);
+      watch_.compare_exchange(watch, watch | coming, sync::relaxed);
       return;
     }
   }

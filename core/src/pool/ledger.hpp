@@ -56,8 +56,8 @@ class Ledger {
     return tallies_.reach(static_cast<std::uint32_t>(worker));
   }
 
-  /// A task that starts a worker. Counted before the worker is.
-  void count_direct() noexcept { direct_.fetch_add(1, sync::seq_cst); }
+  /// A task that starts a worker. Counted before the worker is, and published with it by the ctl word.
+  void count_direct() noexcept { direct_.fetch_add(1, sync::relaxed); }
   void count_dropped(std::uint64_t count = 1) noexcept { dropped_.fetch_add(count, sync::seq_cst); }
   /// A task that was accepted, but could then not be built. A husk stands in its place.
   void count_withdrawn() noexcept {
@@ -81,7 +81,7 @@ class Ledger {
   }
 
   [[nodiscard]] std::uint64_t admitted(std::uint64_t pushed) const noexcept {
-    return pushed + direct_.load(sync::seq_cst);
+    return pushed + direct_.load(sync::relaxed);
   }
 
   /// At least the outstanding tasks, for as long as `pushed` is the queue's count. Reads no worker's line.

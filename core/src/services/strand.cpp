@@ -192,12 +192,12 @@ std::exception_ptr Strand::post_turn() noexcept {
 // holder.
 bool Strand::begin_turn() noexcept {
   std::int64_t cover = cover_.load(sync::relaxed);
-  while (!cover_.compare_exchange(cover, (cover - one_turn) | held, sync::seq_cst)) {
+  while (!cover_.compare_exchange(cover, (cover - one_turn) | held, sync::acquire)) {
   }
   return (cover & held) == 0;
 }
 
-bool Strand::try_hold() noexcept { return (cover_.fetch_or(held, sync::seq_cst) & held) == 0; }
+bool Strand::try_hold() noexcept { return (cover_.fetch_or(held, sync::acquire) & held) == 0; }
 
 void Strand::let_go() noexcept { cover_.fetch_sub(held, sync::seq_cst); }
 

@@ -47,7 +47,7 @@ class Event {
     if ((word & armed_bit) == 0) return;
     waker_cpu_.store(current_cpu(), relaxed);
     // Adding one clears the bit and starts a new round. Whoever wins a race to do so does the waking.
-    if (word_.compare_exchange(word, word + 1, seq_cst)) futex_wake(&word_);
+    if (word_.compare_exchange(word, word + 1, relaxed)) futex_wake(&word_);
   }
 
  private:

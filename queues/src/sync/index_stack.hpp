@@ -36,10 +36,11 @@ class IndexStack {
 
   template <class Array>
   [[nodiscard]] std::optional<std::uint32_t> pop(Array& items) noexcept {
-    for (std::uint64_t word = top_.load(seq_cst); Tagged::from(word).index != Tagged::none;) {
+    // Acquire: `below` and the item, from `push`.
+    for (std::uint64_t word = top_.load(acquire); Tagged::from(word).index != Tagged::none;) {
       const Tagged top = Tagged::from(word);
       if (top_.compare_exchange(word, Tagged{items[top.index].below.load(relaxed), top.tag}.word(),
-                                seq_cst)) {
+                                acquire)) {
         return top.index;
       }
     }

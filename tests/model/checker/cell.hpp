@@ -15,7 +15,8 @@ namespace creel::model {
 ///
 /// Relacy takes the order in which it runs sequentially consistent operations for their total order, so such
 /// a load sees every such write that has run. That hides a missing acquire before the load. Here a write goes
-/// at the end of the total order, and a load as early as happens-before and coherence allow.
+/// at the end of the total order, and a load as early as happens-before and coherence allow. A load of the
+/// thread's own plain store is not placed at all, since processors serve it from the store buffer.
 class Cell {
  public:
   /// Relacy starts this thread last. It is kept out of use, and its entry in each vector clock holds the
@@ -53,7 +54,8 @@ class Cell {
   }
 
   void store(std::uint64_t bits, std::memory_order order) noexcept {
-    const Value value = place_write(bits, order);
+    Value value = place_write(bits, order);
+    if (order != std::memory_order_seq_cst) value.buffered_by = &thread();
     const bool releases = order != std::memory_order_relaxed;
     const unsigned index =
         releases ? thread().atomic_store_release(&data_) : thread().atomic_store_relaxed(&data_);
@@ -86,6 +88,7 @@ class Cell {
     Place last_use = 0;
     /// Of the write, and of every use of an older value. A load of this value comes after them.
     Place begins = 0;
+    const rl::thread_info_base* buffered_by = nullptr;
   };
 
   static rl::thread_info_base& thread() noexcept { return *rl::ctx().threadx_; }
@@ -98,6 +101,7 @@ class Cell {
 
   std::uint64_t place_load(std::size_t index) noexcept {
     Value& value = values_[index];
+    if (value.buffered_by == &thread()) return value.bits;
     place() = std::max(place(), value.begins);
     value.first_use = std::min(value.first_use, place());
     value.last_use = std::max(value.last_use, place());
