@@ -77,7 +77,7 @@ FutureState::~FutureState() {
 
 void FutureState::decorate(Pool& pool) {
   const std::uint64_t serial = fresh_serial();
-  decorated_.reset(new Decorated{Inner{serial}, serial});
+  decorated_ = std::make_unique<Decorated>(Decorated{Inner{serial}, serial});
   pool.decorate(decorated_->task);
 }
 

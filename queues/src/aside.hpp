@@ -76,6 +76,7 @@ class Aside {
       // filled, it sees all that were filled before it.
       const Held best = oldest(after).value_or(*found);
       std::uint64_t state = best.mark;
+      // Acquire: since the scan, a sift may have held the item and offered it again.
       if (best.entry->state_.compare_exchange(state, held, sync::acquire)) return best;
     }
     return std::nullopt;

@@ -83,7 +83,7 @@ class Chain {
 
   [[nodiscard, gnu::always_inline]] bool try_pop(Cursor& cursor, T& out) noexcept {
     for (;;) {
-      std::uint64_t ticket = head_.load(sync::acquire);
+      std::uint64_t ticket = head_.load(sync::relaxed);
       Slot<T>* slot = find(cursor, ticket);
       const bool filled = slot != nullptr && slot->mark.load(sync::acquire) == ticket + 1;
       // After the mark: a push that came before this one is then seen too.
@@ -116,7 +116,7 @@ class Chain {
   }
 
   [[nodiscard]] bool looks_ready(Cursor& cursor) noexcept {
-    const std::uint64_t ticket = head_.load(sync::acquire);
+    const std::uint64_t ticket = head_.load(sync::relaxed);
     const Slot<T>* slot = find(cursor, ticket);
     // Acquire: the pushes to other lanes that came before this one.
     return (slot != nullptr && slot->mark.load(sync::acquire) == ticket + 1) ||
@@ -273,7 +273,7 @@ class Chain {
       Slot<T>* slot = find(cursor, ticket);
       if (slot == nullptr) continue;
       const std::optional<Held> held = aside_.reserve(*slot, cursor.segment_, ticket + 1);
-      // Release: the entry's count, to each acquiring load of the head.
+      // Release: the entry's count, to `size` and `probe`.
       if (!held || head_.compare_exchange(ticket, ticket + 1, sync::release)) return held;
       aside_.remove(*held);
     }

@@ -4,8 +4,8 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <new>
-#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -84,7 +84,7 @@ class Sharded {
   void await_asking() const noexcept {
     for (std::uint32_t i = 0, count = lanes_.size(); i < count; ++i) {
       const std::uint64_t word = lanes_[i].word.load(sync::seq_cst);
-      while ((word & asking) != 0 && lanes_[i].word.load(sync::seq_cst) == word) sync::yield();
+      while ((word & asking) != 0 && lanes_[i].word.load(sync::relaxed) == word) sync::yield();
     }
   }
 
@@ -154,7 +154,7 @@ class Sharded {
 
   struct alignas(sync::padding) Lane {
     sync::Atomic<std::uint64_t> word;
-    std::optional<moodycamel::ProducerToken> token;
+    std::unique_ptr<moodycamel::ProducerToken> token;
     bool in_use = false;  // `fill` may push too.
   };
 
@@ -203,7 +203,8 @@ class Sharded {
   Lane& own_lane() {
     Lane& lane = lanes_.reach(sync::ThreadSlot::own().index);
     if (!lane.token || !lane.token->valid()) [[unlikely]] {
-      if (!lane.token.emplace(items_).valid()) throw std::bad_alloc();
+      lane.token = std::make_unique<moodycamel::ProducerToken>(items_);
+      if (!lane.token->valid()) throw std::bad_alloc();
     }
     return lane;
   }
@@ -214,7 +215,7 @@ class Sharded {
     const std::uint64_t word = lane.word.load(sync::relaxed);
     lane.word.store(word + asking, sync::seq_cst);
     const bool admitted = !closed_.load(sync::seq_cst) && admit(any_count);
-    lane.word.store(admitted ? word + one : word, sync::release);
+    lane.word.store(admitted ? word + one : word, sync::relaxed);
     if (admitted) return Push::accepted;
     return tickets_.claim([&](std::uint64_t /*ticket*/) { return admit(pushed()); });
   }

@@ -36,7 +36,7 @@ class Tickets {
 
   /// Voids every answer of `admit` so far, but for the number of claims that it returns.
   [[nodiscard]] std::size_t recheck() noexcept {
-    word_.fetch_or(doubted, sync::release);
+    word_.fetch_or(doubted, sync::release);  // The new rule, to `claim`.
     return careful_.load(sync::seq_cst);
   }
 

@@ -1,10 +1,11 @@
-// The orders that the queues promise the pool. A whole pool reaches these races too seldom.
+// The orders that the queues and the ledger promise the pool. A whole pool reaches these races too seldom.
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <new>
 
+#include "core/src/pool/ledger.hpp"
 #include "queues.hpp"
 #include "queues/src/sync/stable_array.hpp"
 
@@ -53,6 +54,32 @@ const Model aside_pop("order/pop_from_aside", 500, [] {
   static_cast<void>(chain.push(0));
   chain.queue.sift(0, [](Item& /*item*/) { return Sift::keep; });
   require_no_lost_wake([&] { chain.consume(1); }, [&] { return chain.queue.size() == 0; });
+});
+
+const Model aside_again("order/offered_again", 1000, [] {
+  Chain chain;
+  static_cast<void>(chain.push(0));
+  const auto touch = [&] {
+    chain.queue.sift(0, [](Item& item) {
+      item.number = 0;
+      return Sift::keep;
+    });
+  };
+  touch();
+  const Actor sifter(touch);
+  chain.consume(1);
+});
+
+const Model ledger_bound("order/old_sum", 1000, [] {
+  detail::Ledger ledger;
+  detail::Ledger::Tally& tally = ledger.tally(0);
+  const Actor worker([&] {
+    ledger.count_direct();
+    tally.complete();
+    static_cast<void>(ledger.outstanding(0));
+  });
+  dawdle();
+  require(ledger.outstanding_at_most(0) <= 1, "a task that is seen finished is seen admitted");
 });
 
 const Model lanes_void("order/void_ticket", 500, [] {

@@ -118,5 +118,14 @@ const Model start_failure("start/failure", 800, [] {
   fates.await(4);
 });
 
+const Model timings_read("timings/first_task", 30, [] {
+  Executor pool({.core_size = 1, .timings = true});
+  Count ran;
+  pool.execute([&] { ran.add(); });
+  ran.await(1);
+  dawdle();
+  require(pool.timings().run.count() <= 1, "the histogram counts only what ran");
+});
+
 }  // namespace
 }  // namespace creel::model

@@ -145,7 +145,7 @@ TEST_P(Contract, AfterARecheckAPushUnderWayAsksAgainOrIsSeen) {
 }
 
 TEST_P(Contract, AnUnfinishedPushIsCountedAndHoldsUpNoOther) {
-  constexpr std::size_t others = 4 * sync::segment_slots;
+  constexpr std::size_t others = std::size_t{4} * sync::segment_slots;
   expect_items(1 + others);
   Gate gate;
   std::jthread slow([&] {

@@ -13,8 +13,8 @@ using namespace creel;
 using namespace creel::sizing;
 
 std::vector<Job> sleepers(std::size_t count, Duration gap, Duration blocked) {
-  std::vector<Job> jobs;
-  for (std::size_t i = 0; i < count; ++i) jobs.push_back({gap * i, {}, blocked});
+  std::vector<Job> jobs(count);
+  for (std::size_t i = 0; i < count; ++i) jobs[i] = {gap * i, {}, blocked};
   return jobs;
 }
 

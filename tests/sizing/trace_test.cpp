@@ -22,8 +22,7 @@ TEST(Trace, ReadsWhatSpreadsheetsSave) {
   const std::vector<Job> clean{{0us, 1500us, 0us}, {20us, 2500ns, 7us}};
   for (const std::string& text : std::initializer_list<std::string>{
            header + "0,1500,0\n20,2.5,7",
-           "\xef\xbb\xbf"
-           "arrival_us,cpu_us,blocked_us\r\n0,1500,0\r\n20,2.5,7\r\n",
+           "\ufeffarrival_us,cpu_us,blocked_us\r\n0,1500,0\r\n20,2.5,7\r\n",
            "arrival_us,cpu_us,blocked_us\r0,1500,0\r20,2.5,7\r",
            "sep=;\narrival_us;cpu_us;blocked_us\n0;1500;0\n20;2,5;7\n",
            "Blocked (µs)\tnote\tCPU_US\tArrival us\n0\t\"a\tb\nc\"\t1500\t0\n7\t\t2.5\t20\n",

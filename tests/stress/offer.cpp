@@ -25,7 +25,7 @@ struct alignas(Alignment) Large : Small {
   }
   // NOLINTNEXTLINE(performance-noexcept-move-constructor, bugprone-exception-escape)
   Large(Large&& other)
-      : Small(other.move_throws ? throw MoveError() : std::move(other)), filling(other.filling) {}
+      : Small(other.move_throws ? throw MoveError() : static_cast<Small&&>(other)), filling(other.filling) {}
 
   std::uint64_t operator()() const {
     check(reinterpret_cast<std::uintptr_t>(this) % Alignment == 0, "a callable is aligned");

@@ -3,7 +3,6 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include <creel/drain.hpp>
@@ -33,10 +32,10 @@ class Services {
     plan.options.on_exception = [this](const std::exception_ptr& error) { explain(error); };
     for (auto& pool : pools_) pool = make_pool(plan);
     for (std::size_t i = 0; i < strands_.size(); ++i) {
-      strands_[i].executor.emplace(*pools_[i], strand_capacity_);
+      strands_[i].executor = std::make_unique<SerialExecutor>(*pools_[i], strand_capacity_);
       strands_[i].last_from.resize(plan.submitters);
     }
-    scheduler_.emplace(*pools_[0]);
+    scheduler_ = std::make_unique<Scheduler>(*pools_[0]);
   }
 
   std::uint64_t play() {
@@ -61,7 +60,7 @@ class Services {
 
  private:
   struct Strand {
-    std::optional<SerialExecutor> executor;
+    std::unique_ptr<SerialExecutor> executor;
     std::atomic<bool> busy{false};
     /// For each submitter, its last task that ran. Plain, since each task sees what the earlier ones did.
     std::vector<const Entry*> last_from;
@@ -197,7 +196,7 @@ class Services {
   std::atomic<bool> closing_{false};
   std::array<std::unique_ptr<Executor>, 2> pools_;
   std::array<Strand, 2> strands_;
-  std::optional<Scheduler> scheduler_;
+  std::unique_ptr<Scheduler> scheduler_;
 };
 
 void adjust(Plan& plan) { plan.tasks = plan.dice.scale(3000); }

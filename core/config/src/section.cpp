@@ -16,8 +16,8 @@ constexpr std::size_t max_entries = 1000;
 constexpr std::size_t max_key_length = 1000;
 
 struct Member {
-  Node::Ptr key;
-  Node::Ptr value;
+  YamlNode::Ptr key;
+  YamlNode::Ptr value;
 };
 
 std::string join(const std::string& path, const std::string& key) {
@@ -25,9 +25,9 @@ std::string join(const std::string& path, const std::string& key) {
 }
 
 // A map's own members, then those that its merge keys ("<<") bring and that nothing before them gave.
-std::vector<Member> members(const Node& map) {
+std::vector<Member> members(const YamlNode& map) {
   std::vector<Member> result;
-  std::vector<Node::Ptr> merged;
+  std::vector<YamlNode::Ptr> merged;
   std::set<std::string> given;
   for (std::size_t i = 0; i + 1 < map.children.size(); i += 2) {
     const Member member{map.children[i], map.children[i + 1]};
@@ -37,11 +37,12 @@ std::vector<Member> members(const Node& map) {
     } else if (!merged.empty()) {
       throw Fault{member.key->line, "<<", "is given twice; merge several maps with <<: [*a, *b]"};
     } else {
-      merged = member.value->kind == Node::Kind::list ? member.value->children : std::vector{member.value};
+      merged =
+          member.value->kind == YamlNode::Kind::list ? member.value->children : std::vector{member.value};
     }
   }
-  for (const Node::Ptr& source : merged) {
-    if (source->kind != Node::Kind::map) throw Fault{source->line, "<<", "can only merge maps"};
+  for (const YamlNode::Ptr& source : merged) {
+    if (source->kind != YamlNode::Kind::map) throw Fault{source->line, "<<", "can only merge maps"};
     std::vector<Member> added = members(*source);
     std::erase_if(added, [&](const Member& member) { return given.contains(canonical(member.key->text)); });
     for (const Member& member : added) given.insert(canonical(member.key->text));
@@ -62,8 +63,8 @@ bool within(const std::string& path, const std::string& prefix) {
 // Collects what one document holds at and below one dotted name.
 class Walk {
  public:
-  Walk(const Node& document, std::string_view name) : name_(canonical(name)) {
-    if (document.kind != Node::Kind::map) return;
+  Walk(const YamlNode& document, std::string_view name) : name_(canonical(name)) {
+    if (document.kind != YamlNode::Kind::map) return;
     if (name_.empty()) first_line = document.line;
     visit(document, "");
   }
@@ -73,7 +74,7 @@ class Walk {
   std::vector<std::string> passed;  // paths that lead elsewhere
 
  private:
-  void visit(const Node& map, const std::string& parent) {
+  void visit(const YamlNode& map, const std::string& parent) {
     std::map<std::string, std::size_t> lines;
     for (const auto& [key, value] : members(map)) {
       const std::string path = join(parent, key->text);
@@ -91,7 +92,7 @@ class Walk {
       }
       if (!value->tag.empty()) throw Fault{key->line, path, "has the unknown tag " + value->tag};
       if (inside && !first_line) first_line = key->line;
-      if (value->kind == Node::Kind::map && !value->children.empty()) {
+      if (value->kind == YamlNode::Kind::map && !value->children.empty()) {
         visit(*value, path);
       } else if (inside) {
         add({path, below_name(path), key->line, value});
@@ -115,14 +116,14 @@ class Walk {
   std::string name_;
 };
 
-Section to_section(Walk walk, const Node::Ptr& document) {
+Section to_section(Walk walk, const YamlNode::Ptr& document) {
   Section section{walk.first_line.value_or(0), {}, document};
   for (Entry& entry : walk.entries) {
     if (!entry.key.empty()) {
       section.entries.push_back(std::move(entry));
-    } else if (entry.value->kind == Node::Kind::null) {
+    } else if (entry.value->kind == YamlNode::Kind::null) {
       entry.refuse("the section is empty; indent its keys under it, or write {} for the defaults");
-    } else if (entry.value->kind != Node::Kind::map) {
+    } else if (entry.value->kind != YamlNode::Kind::map) {
       entry.refuse("is a value or a list, not a section of 'key: value' lines");
     }
   }
@@ -131,12 +132,12 @@ Section to_section(Walk walk, const Node::Ptr& document) {
 
 }  // namespace
 
-Section find_section(const std::vector<Node::Ptr>& documents, std::string_view name) {
+Section find_section(const std::vector<YamlNode::Ptr>& documents, std::string_view name) {
   const std::string key(name);
   if (documents.empty()) throw Fault{0, key, "the file is empty"};
   std::optional<Section> found;
   std::vector<std::string> others;
-  for (const Node::Ptr& document : documents) {
+  for (const YamlNode::Ptr& document : documents) {
     Walk walk(*document, name);
     if (others.size() < max_entries) others.insert(others.end(), walk.passed.begin(), walk.passed.end());
     if (!walk.first_line) continue;
@@ -165,10 +166,10 @@ Section find_section(const std::vector<Node::Ptr>& documents, std::string_view n
   return *std::move(found);
 }
 
-bool defines(const Node& document, std::string_view key) {
+bool defines(const YamlNode& document, std::string_view key) {
   return std::ranges::any_of(Walk(document, key).entries, [](const Entry& entry) {
     return entry.key.empty() &&
-           (entry.value->kind == Node::Kind::scalar || entry.value->kind == Node::Kind::list);
+           (entry.value->kind == YamlNode::Kind::scalar || entry.value->kind == YamlNode::Kind::list);
   });
 }
 

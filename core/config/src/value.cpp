@@ -32,9 +32,9 @@ std::size_t closing_brace(std::string_view text) {
   return std::string_view::npos;
 }
 
-std::ptrdiff_t placeholder_count(const Node& node) {
+std::ptrdiff_t placeholder_count(const YamlNode& node) {
   std::ptrdiff_t count = std::ranges::count(node.text, '{');
-  for (const Node::Ptr& child : node.children) count += placeholder_count(*child);
+  for (const YamlNode::Ptr& child : node.children) count += placeholder_count(*child);
   return count;
 }
 
@@ -76,8 +76,9 @@ std::string Value::look_up(std::string_view placeholder) const {
   return expand(placeholder.substr(colon + 1));
 }
 
-std::string Value::text_of(const Node& node) const {
-  if (node.kind == Node::Kind::list || node.kind == Node::Kind::map) entry_->refuse("takes a single value");
+std::string Value::text_of(const YamlNode& node) const {
+  if (node.kind == YamlNode::Kind::list || node.kind == YamlNode::Kind::map)
+    entry_->refuse("takes a single value");
   if (!node.tag.empty()) entry_->refuse("has the unknown tag " + node.tag);
   std::string text(trim(expand(node.text)));
   if (text.empty()) entry_->refuse("has no value");
@@ -126,9 +127,9 @@ std::size_t Value::limit() const { return is("unlimited") ? unlimited : count();
 
 std::vector<std::size_t> Value::counts() const {
   std::vector<std::size_t> result;
-  if (entry_->value->kind == Node::Kind::list) {
+  if (entry_->value->kind == YamlNode::Kind::list) {
     if (placeholder_count(*entry_->value) > max_placeholders) entry_->refuse("has too many placeholders");
-    for (const Node::Ptr& item : entry_->value->children) result.push_back(to_count(text_of(*item)));
+    for (const YamlNode::Ptr& item : entry_->value->children) result.push_back(to_count(text_of(*item)));
     if (result.empty()) entry_->refuse("is an empty list");
     return result;
   }

@@ -18,7 +18,7 @@ namespace creel::config {
 /// Reads an entry's value as one type, after replacing each ${NAME:default}. Each reader throws a Fault.
 class Value {
  public:
-  Value(const Entry& entry, const Node& document) : entry_(&entry), document_(&document) {}
+  Value(const Entry& entry, const YamlNode& document) : entry_(&entry), document_(&document) {}
 
   [[nodiscard]] const Entry& entry() const { return *entry_; }
   /// Refuses the value as not being `expected`.
@@ -49,14 +49,14 @@ class Value {
   }
 
  private:
-  [[nodiscard]] std::string text_of(const Node& node) const;
+  [[nodiscard]] std::string text_of(const YamlNode& node) const;
   [[nodiscard]] std::string expand(std::string_view text) const;
   [[nodiscard]] std::string look_up(std::string_view placeholder) const;
   [[nodiscard]] std::int64_t to_integer(std::string_view text) const;
   [[nodiscard]] std::size_t to_count(std::string_view text) const;
 
   const Entry* entry_;
-  const Node* document_;
+  const YamlNode* document_;
 };
 
 }  // namespace creel::config

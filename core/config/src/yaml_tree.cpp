@@ -30,7 +30,7 @@ std::size_t line_of(const YAML::Mark& mark) {
 
 class TreeBuilder final : public YAML::EventHandler {
  public:
-  std::vector<Node::Ptr> take_documents() { return std::move(documents_); }
+  std::vector<YamlNode::Ptr> take_documents() { return std::move(documents_); }
 
   void OnDocumentStart(const YAML::Mark& mark) override {
     if (std::exchange(document_start_, mark.pos) == mark.pos) {
@@ -40,12 +40,12 @@ class TreeBuilder final : public YAML::EventHandler {
   void OnDocumentEnd() override { anchors_.clear(); }
 
   void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
-    open(Node::Kind::null, mark, "", anchor);
+    open(YamlNode::Kind::null, mark, "", anchor);
     close();
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& value) override {
-    open(Node::Kind::scalar, mark, tag, anchor);
+    open(YamlNode::Kind::scalar, mark, tag, anchor);
     open_.back().node->text = value;
     expanded_size_ += value.size();
     close();
@@ -63,33 +63,33 @@ class TreeBuilder final : public YAML::EventHandler {
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open(Node::Kind::list, mark, tag, anchor);
+    open(YamlNode::Kind::list, mark, tag, anchor);
   }
   void OnSequenceEnd() override { close(); }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open(Node::Kind::map, mark, tag, anchor);
+    open(YamlNode::Kind::map, mark, tag, anchor);
   }
   void OnMapEnd() override { close(); }
 
  private:
   struct Subtree {
-    Node::Ptr node;
+    YamlNode::Ptr node;
     std::size_t size;
     std::size_t height;
   };
   struct OpenNode {
-    std::shared_ptr<Node> node;
+    std::shared_ptr<YamlNode> node;
     YAML::anchor_t anchor;
     std::size_t size_before;
     std::size_t height = 1;
   };
 
-  void open(Node::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
+  void open(YamlNode::Kind kind, const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor) {
     if (open_.size() == max_depth) refuse_depth(line_of(mark));
     const bool standard = tag == "?" || tag == "!" || tag == "tag:yaml.org,2002:str" ||
                           tag == "tag:yaml.org,2002:int" || tag == "tag:yaml.org,2002:bool";
-    auto node = std::make_shared<Node>(Node{kind, line_of(mark), standard ? "" : tag});
+    auto node = std::make_shared<YamlNode>(YamlNode{kind, line_of(mark), standard ? "" : tag});
     open_.push_back({std::move(node), anchor, expanded_size_++});
   }
 
@@ -107,7 +107,7 @@ class TreeBuilder final : public YAML::EventHandler {
     open_.back().height = std::max(open_.back().height, subtree.height + 1);
   }
 
-  std::vector<Node::Ptr> documents_;
+  std::vector<YamlNode::Ptr> documents_;
   std::vector<OpenNode> open_;
   std::map<YAML::anchor_t, Subtree> anchors_;
   std::size_t expanded_size_ = 0;
@@ -138,7 +138,7 @@ std::string explain(const YAML::Exception& error, const std::string& text) {
 
 }  // namespace
 
-std::vector<Node::Ptr> parse_documents(std::string_view yaml) {
+std::vector<YamlNode::Ptr> parse_documents(std::string_view yaml) {
   const std::string text = prepared(yaml);
   std::istringstream in(text);
   TreeBuilder builder;

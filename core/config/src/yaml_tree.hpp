@@ -9,8 +9,8 @@
 namespace creel::config {
 
 /// A YAML node. An alias shares its anchor's node, and no node contains itself.
-struct Node {
-  using Ptr = std::shared_ptr<const Node>;
+struct YamlNode {
+  using Ptr = std::shared_ptr<const YamlNode>;
   enum class Kind { null, scalar, list, map };
 
   Kind kind = Kind::null;
@@ -21,6 +21,6 @@ struct Node {
 };
 
 /// The root of each document. Throws a Fault for bad syntax, and for aliases that expand beyond reason.
-[[nodiscard]] std::vector<Node::Ptr> parse_documents(std::string_view yaml);
+[[nodiscard]] std::vector<YamlNode::Ptr> parse_documents(std::string_view yaml);
 
 }  // namespace creel::config

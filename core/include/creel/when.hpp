@@ -41,7 +41,7 @@ class Gathered final : public Result<GatheredValue<Need, T>> {
   static decltype(auto) value_of(FutureState& input) { return static_cast<Result<T>&>(input).value(); }
 
   void call() override {
-    this->set_from([this]() -> decltype(auto) {
+    this->set_from([&]() -> decltype(auto) {
       if constexpr (Need == Gathering::Needs::any) {
         return value_of(gathering_.winner());
       } else if constexpr (!std::is_void_v<T>) {

@@ -57,7 +57,10 @@ void Sequel::fire() noexcept {
   if (runs) {
     leave_source();
     // A cancelled task does not trouble its pool.
-    if (!task_->ready() && !(refusal = send_follow_up(*task_, pool_))) return;
+    if (!task_->ready()) {
+      refusal = send_follow_up(*task_, pool_);
+      if (!refusal) return;
+    }
   }
   const bool open = task_->claim() == FutureState::Claim::open;
   if (open) runs ? task_->fail(std::move(refusal), pool_) : task_->fail_as(*source_);

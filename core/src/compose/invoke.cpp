@@ -81,7 +81,7 @@ class Invocation {
   // Queued tasks first, as a Gathering does.
   bool cancel() noexcept {
     const bool lost = race_ != nullptr && race_->cancel();
-    for (auto part = parts_.rbegin(); part != parts_.rend(); ++part) static_cast<void>(part->state->cancel());
+    for (std::size_t i = parts_.size(); i-- > 0;) static_cast<void>(parts_[i].state->cancel());
     return lost;
   }
 

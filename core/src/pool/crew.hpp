@@ -61,7 +61,7 @@ class Crew {
   std::size_t take_index(std::unique_lock<sync::Mutex>& lock);
   void leave_index(std::size_t index) noexcept;
 
-  static void* thread_main(void* post) noexcept;
+  static void* thread_main(void* argument) noexcept;
   void set_up(Post& post);
   void depart(Post& post) noexcept;
 

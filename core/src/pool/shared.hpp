@@ -72,7 +72,7 @@ struct Shared {
   /// Keeps the pool alive through a call during which a task or a handler may destroy the Executor.
   class [[nodiscard]] Hold {
    public:
-    explicit Hold(const Shared& shared) : pool_(shared.pool.shared_from_this()) {}
+    explicit Hold(const Shared& shared) noexcept : pool_(shared.pool.weak_from_this().lock()) {}
     Hold(const Hold&) = delete;
     Hold& operator=(const Hold&) = delete;
     ~Hold() { sync::note_release(pool_.get()); }

@@ -6,7 +6,7 @@
 
 namespace creel::model {
 
-inline constexpr std::size_t most_cells = 2048;
+inline constexpr std::size_t most_cells = 4096;
 
 /// From now on `allocate` serves from a heap that reuses nothing, and no access is remembered.
 void open_memory() noexcept;

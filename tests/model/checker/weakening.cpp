@@ -60,7 +60,8 @@ bool is_missed(const Weakening& weakening, const Models& models, double times) {
       const Failure failure = model->explore(1 + turn * runs, runs);
       if (failure.reason.empty()) continue;
       std::cout << model->name << ", seed " << failure.seed << ": "
-                << failure.reason.substr(0, failure.reason.find(':')) << std::endl;
+                << failure.reason.substr(0, failure.reason.find(':')) << '\n'
+                << std::flush;
       std::_Exit(1);
     }
   }

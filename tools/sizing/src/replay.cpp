@@ -105,6 +105,7 @@ Machine measure_machine() {
     starts.push_back(start_delay(fresh));
   }
   Executor warm(Options{.core_size = 1, .prestart = true});
+  wake_ups.reserve(samples);
   for (std::size_t i = 0; i < samples; ++i) wake_ups.push_back(start_delay(warm));
   return {usable_cpus(), summarise(std::move(starts)).p50, summarise(std::move(wake_ups)).p50,
           usual_time_slice};

@@ -29,7 +29,8 @@ class Result : public FutureState {
 
   /// The value where it lies. Only if it has succeeded.
   [[nodiscard]] std::add_rvalue_reference_t<T> value() noexcept {
-    if constexpr (!std::is_void_v<T>) return std::move(*value_);
+    if constexpr (!std::is_void_v<T>)
+      return std::move(*value_);  // NOLINT(bugprone-unchecked-optional-access)
   }
 
   /// Only once ready.

@@ -115,9 +115,11 @@ inline void yield() noexcept { model::give_way(); }
 [[nodiscard]] inline std::uint32_t current_cpu() noexcept { return model::choose(2); }
 [[nodiscard]] inline std::uint32_t fork_count() noexcept { return 0; }
 
+// NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer.
 template <class T>
-inline constexpr model::Variable variable{sizeof(T), []() -> void* { return new T{}; },
+inline constexpr model::Variable variable{sizeof(T), [] { return static_cast<void*>(new T{}); },
                                           [](void* object) { delete static_cast<T*>(object); }};
+// NOLINTEND(bugprone-sizeof-expression)
 
 template <class T>
 [[nodiscard]] T& per_thread() noexcept {
