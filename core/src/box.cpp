@@ -26,68 +26,113 @@ struct Box::Chunk {
 namespace {
 
 // A thread's chunks double from the first size to the last. A larger chunk means fewer calls of the
-// allocator, and more memory that one long-lived task pins.
-constexpr std::size_t first_chunk = 1024;
-constexpr std::size_t last_chunk = 16384;
-constexpr std::size_t largest_cut = last_chunk / 8;
-// Keeps the count, which workers write, off the line that the submitter fills.
-constexpr std::size_t head = 64;
-constexpr std::size_t prefetch_distance = 512;
-constexpr std::size_t credit = last_chunk + 1;
-
-struct Cutter : sync::ExitHook {
-  Box::Chunk* chunk = nullptr;
-  void* rest = nullptr;
-  std::size_t space = 0;
-  std::size_t cut = 0;
-  std::size_t chunk_size = 0;
+// allocator, and more memory that one long-lived box pins.
+struct Shape {
+  std::size_t first_chunk;
+  std::size_t last_chunk;
+  /// A larger box gets a chunk of its own.
+  std::size_t largest_cut;
+  /// The room for the count. A whole line keeps the workers' writes off the line that the submitter fills.
+  std::size_t head;
+  /// Free bytes before each box.
+  std::size_t margin;
 };
 
-Box::Chunk* new_chunk(std::size_t bytes, std::size_t references) {
-  return ::new (::operator new(head + bytes)) Box::Chunk{sync::Atomic<std::size_t>(references)};
-}
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr std::size_t largest_state = 0;  // So that a sanitizer or the model checker sees each one's end.
+#else
+constexpr std::size_t largest_state = 320;
+#endif
 
-void* body_of(Box::Chunk* chunk) noexcept { return reinterpret_cast<char*>(chunk) + head; }
+constexpr Shape callables{1024, 16384, 2048, 64, 0};
+constexpr Shape states{1024, 1024, largest_state, sizeof(Box::Chunk), sizeof(void*)};
 
-void leave_chunk() noexcept {
-  auto& cutter = sync::per_thread<Cutter>();
-  std::exchange(cutter.chunk, nullptr)->release(credit - std::exchange(cutter.cut, 0));
-  cutter.space = 0;
-}
+constexpr std::size_t line = 64;
+constexpr std::size_t prefetch_distance = 512;
 
-[[gnu::noinline]] void next_chunk(Cutter& cutter, std::size_t needed) {
-  const std::size_t size = std::clamp(std::max(2 * cutter.chunk_size, needed), first_chunk, last_chunk);
-  Box::Chunk* chunk = new_chunk(size, credit);
-  if (cutter.chunk != nullptr) {
-    leave_chunk();
-  } else {
-    cutter.run = leave_chunk;
-    sync::at_thread_exit(cutter);
+struct Cut {
+  void* data;
+  Box::Chunk* chunk;
+};
+
+/// One for each thread.
+template <const Shape& Of>
+class Cutter : public sync::ExitHook {
+ public:
+  [[gnu::always_inline]] static Cut take(std::size_t size, std::size_t alignment) {
+    const std::size_t needed = Of.margin + alignment + size;
+    if (needed > Of.largest_cut) {
+      Cutter own;
+      own.open(needed, 1);
+      return own.cut(size, alignment);
+    }
+    auto& cutter = sync::per_thread<Cutter>();
+    if (cutter.space_ < needed) cutter.next_chunk(needed);
+    if (cutter.space_ > prefetch_distance) sync::prefetch_for_write(cutter.rest_ + prefetch_distance);
+    return cutter.cut(size, alignment);
   }
-  cutter.chunk = chunk;
-  cutter.rest = body_of(chunk);
-  cutter.space = cutter.chunk_size = size;
-}
+
+ private:
+  static constexpr std::size_t credit = Of.last_chunk + 1;
+
+  Cut cut(std::size_t size, std::size_t alignment) noexcept {
+    void* data = rest_ + Of.margin;
+    space_ -= Of.margin;
+    std::align(alignment, size, data, space_);
+    rest_ = static_cast<char*>(data) + size;
+    space_ -= size;
+    ++cuts_;
+    return {data, chunk_};
+  }
+
+  void open(std::size_t size, std::size_t references) {
+    chunk_ = ::new (::operator new(Of.head + size)) Box::Chunk{sync::Atomic<std::size_t>(references)};
+    rest_ = reinterpret_cast<char*>(chunk_) + Of.head;
+    space_ = chunk_size_ = size;
+    cuts_ = 0;
+  }
+
+  [[gnu::noinline]] void next_chunk(std::size_t needed) {
+    Box::Chunk* old = chunk_;
+    const std::size_t unused = credit - cuts_;
+    open(std::clamp(std::max(2 * chunk_size_, needed), Of.first_chunk, Of.last_chunk), credit);
+    for (std::size_t ahead = 0; ahead < prefetch_distance; ahead += line)
+      sync::prefetch_for_write(rest_ + ahead);
+    if (old != nullptr) return old->release(unused);
+    run = leave;
+    sync::at_thread_exit(*this);
+  }
+
+  static void leave() noexcept {
+    auto& cutter = sync::per_thread<Cutter>();
+    std::exchange(cutter.chunk_, nullptr)->release(credit - cutter.cuts_);
+    cutter.space_ = 0;
+  }
+
+  Box::Chunk* chunk_ = nullptr;
+  char* rest_ = nullptr;
+  std::size_t space_ = 0;
+  std::size_t cuts_ = 0;
+  std::size_t chunk_size_ = 0;
+};
+
+Box::Chunk*& chunk_before(void* data) noexcept { return static_cast<Box::Chunk**>(data)[-1]; }
 
 }  // namespace
 
 Box Box::allocate(std::size_t size, std::size_t alignment) {
-  std::size_t needed = size + alignment;
-  if (needed > largest_cut) {
-    Chunk* own = new_chunk(needed, 1);
-    void* body = body_of(own);
-    return {std::align(alignment, size, body, needed), own};
-  }
-  auto& cutter = sync::per_thread<Cutter>();
-  if (cutter.space < needed) next_chunk(cutter, needed);
-  void* data = std::align(alignment, size, cutter.rest, cutter.space);
-  cutter.rest = static_cast<char*>(data) + size;
-  cutter.space -= size;
-  ++cutter.cut;
-  sync::prefetch_for_write(static_cast<char*>(cutter.rest) + prefetch_distance);
-  return {data, cutter.chunk};
+  const Cut cut = Cutter<callables>::take(size, alignment);
+  return {cut.data, cut.chunk};
 }
 
 void Box::free() const noexcept { chunk_->release(1); }
+
+void* Box::allocate_lasting(std::size_t size, std::size_t alignment) {
+  const Cut cut = Cutter<states>::take(size, alignment);
+  chunk_before(cut.data) = cut.chunk;
+  return cut.data;
+}
+
+void Box::free_lasting(void* data) noexcept { chunk_before(data)->release(1); }
 
 }  // namespace creel::detail

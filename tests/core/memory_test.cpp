@@ -49,8 +49,21 @@ TEST_P(EveryQueue, ExecuteOfASmallCallableAllocatesNothing) {
   for (int i = 0; i < 70; ++i) burst();
   pool.wait_idle();
   EXPECT_EQ(allocations(), before);
-  pool.submit(nothing).get();
+  for (int i = 0; i < 20; ++i) pool.submit(nothing).get();
   EXPECT_GT(allocations(), before);
+}
+
+TEST(Memory, AFewKeptFuturesDoNotPinTheMemoryOfTheRest) {
+  Executor pool({.core_size = 1, .queue = Queue::bounded(1000), .on_saturation = Saturation::block});
+  std::vector<Future<std::size_t>> kept;
+  const Footprint footprint;
+  for (std::size_t i = 0; i < scaled(400'000); ++i) {
+    Future<std::size_t> future = pool.submit([i] { return i; });
+    if (i % 200 == 0) kept.push_back(std::move(future));
+  }
+  pool.wait_idle();
+  EXPECT_LT(footprint.bytes(), 12 * mebibyte);
+  for (std::size_t i = 0; i < kept.size(); ++i) EXPECT_EQ(kept[i].get(), 200 * i);
 }
 
 TEST(Memory, AHugeCapacityCommitsNothingUpFront) {

@@ -13,6 +13,10 @@ class Box {
   /// Once, on any thread.
   void free() const noexcept;
 
+  /// The same for a future's state, which may be kept for long, and so is cut from a small chunk.
+  [[nodiscard]] static void* allocate_lasting(std::size_t size, std::size_t alignment);
+  static void free_lasting(void* data) noexcept;
+
   [[nodiscard]] void* data() const noexcept { return data_; }
 
   struct Chunk;

@@ -1,9 +1,12 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <exception>
 #include <memory>
+#include <new>
 
+#include <creel/detail/box.hpp>
 #include <creel/detail/task_cell.hpp>
 #include <creel/sync/deadline.hpp>
 #include <creel/sync/platform.hpp>
@@ -63,6 +66,17 @@ class FutureState {
   FutureState() noexcept;
   FutureState(const FutureState&) = delete;
   FutureState& operator=(const FutureState&) = delete;
+
+  static void* operator new(std::size_t size) {
+    return Box::allocate_lasting(size, alignof(std::max_align_t));
+  }
+  static void* operator new(std::size_t size, std::align_val_t alignment) {
+    return Box::allocate_lasting(size, static_cast<std::size_t>(alignment));
+  }
+  static void operator delete(void* state) noexcept { Box::free_lasting(state); }
+  static void operator delete(void* state, std::align_val_t /*alignment*/) noexcept {
+    Box::free_lasting(state);
+  }
 
   /// Where the task stands when its producer gets to it.
   enum class [[nodiscard]] Claim { open, cancelled, inlined };
