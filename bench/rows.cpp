@@ -1,4 +1,4 @@
-// What is measured, on which pools, and the target for each. This is the only table of targets.
+// The rows that set the pool itself beside its peers, with their targets, and the gate set.
 
 #include <string>
 #include <utility>

@@ -10,6 +10,7 @@ namespace creel {
 /// Where a pool's workers run. Every placement stays inside the CPU mask of the pool's creator.
 class Placement {
  public:
+  /// Which function made the placement; `none` for the default constructor.
   enum class Kind { none, compact, spread, numa_node, cpus };
 
   Placement() = default;

@@ -17,14 +17,16 @@ struct Topology {
   };
   /// A data or unified cache.
   struct Cache {
-    std::size_t level = 0;
+    std::size_t level = 0;  ///< 1 for L1.
     std::uint64_t bytes = 0;
     CpuList cpus{};
   };
 
+  /// The CPUs of each socket.
   std::vector<CpuList> packages{};
   std::vector<NumaNode> numa_nodes{};
   std::vector<Cache> caches{};
+  /// The hardware threads of each physical core.
   std::vector<CpuList> cores{};
   /// The kinds of core in a hybrid chip, fastest first.
   std::vector<CpuList> kinds{};

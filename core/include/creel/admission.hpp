@@ -9,13 +9,13 @@ namespace creel {
 
 /// What the admission rule looks at. A task is outstanding from its acceptance until it has finished.
 struct AdmissionInput {
-  bool running = true;
+  bool running = true;  ///< False once the pool has shut down.
   std::size_t workers = 0;
   std::size_t outstanding = 0;
   std::size_t core_size = 0;
   std::size_t max_size = 0;
-  std::size_t capacity = 0;
-  Growth growth = Growth::queue_first;
+  std::size_t capacity = 0;             ///< Of the queue: 0 for a handoff, or `unlimited`.
+  Growth growth = Growth::queue_first;  ///< `automatic` counts as `queue_first`.
 };
 
 /// What happens to a submitted task.

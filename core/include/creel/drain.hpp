@@ -29,6 +29,7 @@ inline bool drain(Duration limit, std::span<Executor* const> pools) {
   return false;
 }
 
+/// The same, as `drain(30s, io, cpu)`.
 template <std::same_as<Executor>... More>
 bool drain(Duration limit, Executor& pool, More&... more) {
   return drain(limit, std::array{&pool, &more...});

@@ -44,6 +44,7 @@ class Future {
  public:
   using Value = T;
 
+  /// Empty, as is one that has been moved from.
   Future() noexcept = default;
   /// Takes over the consumer's reference. For creel's own use.
   explicit Future(detail::Result<T>* state) noexcept : state_(state) {}
@@ -71,7 +72,8 @@ class Future {
     return state_->take();
   }
 
-  /// On a worker of the task's own pool, runs the task if it has not started.
+  /// Waits until it is ready. On a worker of the task's own pool, runs a task from `Executor::submit` that
+  /// has not started.
   void wait() const {
     if (!ready()) state_->wait();
   }
@@ -79,6 +81,7 @@ class Future {
   /// Whether it became ready in time.
   bool wait_for(Duration timeout) const { return ready() || state_->wait(sync::Deadline::after(timeout)); }
 
+  /// Whether it has its outcome: a value, an error or a cancellation. Never waits.
   [[nodiscard]] bool ready() const { return state().ready(); }
 
   /// True if this call has made sure that the task will never start: then its callable is destroyed and the

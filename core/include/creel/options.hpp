@@ -27,6 +27,7 @@ inline constexpr std::size_t automatic = unlimited - 1;
 /// Where accepted tasks wait. A capacity is exact, and commits no memory up front.
 class Queue {
  public:
+  /// Which function made the queue; `automatic` for the default constructor.
   enum class Kind { automatic, handoff, bounded, unbounded, sharded, priority };
 
   /// The most levels that `priority` takes.
@@ -51,7 +52,9 @@ class Queue {
   }
 
   [[nodiscard]] constexpr Kind kind() const noexcept { return kind_; }
+  /// 0 for `handoff`, and `unlimited` where there is no limit.
   [[nodiscard]] constexpr std::size_t capacity() const noexcept { return capacity_; }
+  /// 1 for all but `priority`.
   [[nodiscard]] constexpr std::size_t levels() const noexcept { return levels_; }
 
   friend constexpr bool operator==(const Queue&, const Queue&) = default;
@@ -84,6 +87,7 @@ enum class Saturation {
 /// One of the Saturation policies, or a callable that is given the refused task and the pool.
 class SaturationPolicy {
  public:
+  /// Runs inside the submit call, which throws what it throws. A task that it leaves alone is dropped.
   using Handler = std::function<void(Task&&, Executor&)>;
 
   SaturationPolicy(Saturation builtin = Saturation::abort) noexcept : builtin_(builtin) {}
@@ -92,6 +96,7 @@ class SaturationPolicy {
 
   /// Empty for a custom handler.
   [[nodiscard]] std::optional<Saturation> builtin() const noexcept { return builtin_; }
+  /// Empty for a built-in policy.
   [[nodiscard]] const Handler& handler() const noexcept { return handler_; }
 
   friend bool operator==(const SaturationPolicy& policy, Saturation builtin) noexcept {
@@ -118,6 +123,7 @@ struct Options {
   std::size_t core_size = automatic;
   /// The most workers, or `unlimited`. By default `core_size`, at least 1.
   std::size_t max_size = automatic;
+  /// By default unbounded. Naming one changes the default of `growth`.
   Queue queue{};
   Growth growth = Growth::automatic;
   /// How long a worker above the core size stays idle before it retires.

@@ -20,6 +20,7 @@ class Promise {
  public:
   Promise() : Promise(new detail::Pending<T>) {}
   Promise(Promise&& other) noexcept : unset_(other.take()), future_(std::move(other.future_)) {}
+  /// A promise that is overwritten unset gives CancelledError too.
   Promise& operator=(Promise&& other) noexcept {
     Promise old(std::move(other));
     old.unset_.store(unset_.exchange(old.take(), sync::relaxed), sync::relaxed);

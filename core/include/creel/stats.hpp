@@ -21,10 +21,10 @@ struct Stats {
   State state = State::running;
   std::size_t core_size = 0;
   std::size_t max_size = 0;
-  std::size_t pool_size = 0;
-  std::size_t largest_pool_size = 0;
-  std::size_t active = 0;
-  std::size_t queued = 0;
+  std::size_t pool_size = 0;          ///< Workers, busy or idle.
+  std::size_t largest_pool_size = 0;  ///< Since the pool began.
+  std::size_t active = 0;             ///< Tasks that are running, or have been handed to a worker.
+  std::size_t queued = 0;             ///< Tasks that wait. A cancelled one counts until a worker reaches it.
   std::uint64_t accepted = 0;
   std::uint64_t completed = 0;   ///< Failed ones included.
   std::uint64_t failed = 0;      ///< Accepted tasks that threw.
@@ -35,7 +35,9 @@ struct Stats {
   friend bool operator==(const Stats&, const Stats&) = default;
 };
 
+/// Writes the enumerator's name.
 std::ostream& operator<<(std::ostream& out, State state);
+/// Writes every field as name=value, on one line with no line break.
 std::ostream& operator<<(std::ostream& out, const Stats& stats);
 
 }  // namespace creel

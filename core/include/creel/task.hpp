@@ -89,6 +89,7 @@ struct Boxed {
 /// completes its future with CancelledError.
 class Task {
  public:
+  /// Empty.
   Task() noexcept { cell_.ops = nullptr; }
   Task(std::nullptr_t) noexcept : Task() {}
 

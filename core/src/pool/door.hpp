@@ -4,7 +4,6 @@
 #include <exception>
 
 #include <creel/detail/pool.hpp>
-#include <creel/errors.hpp>
 #include <creel/sync/deadline.hpp>
 #include <creel/task.hpp>
 

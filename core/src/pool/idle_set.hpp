@@ -89,8 +89,9 @@ class IdleSet {
   static constexpr std::uint32_t listed = 1;
   static constexpr std::uint32_t parked = 2;
 
-  // The watch word. `coming` says that a worker has been woken and has yet to get up. The rest counts
-  // arrivals. Setting a bit needs no order: a submitter that misses it only wakes one worker too many.
+  // The watch word. `coming` says that a worker has been woken or is standing by, and has yet to get up. The
+  // rest counts arrivals. Setting a bit needs no order: a submitter that misses it only wakes one worker too
+  // many.
   static constexpr std::uint64_t searching = 1;
   static constexpr std::uint64_t coming = 2;
   static constexpr std::uint64_t one_arrival = 4;

@@ -15,6 +15,7 @@ class ConfigError : public std::runtime_error {
  public:
   ConfigError(const std::string& file, std::size_t line, const std::string& key, const std::string& cause);
 
+  /// The path that `load_options` was given, or the `origin` of `parse_options`.
   [[nodiscard]] const std::string& file() const noexcept { return file_; }
   /// From 1, or 0 if the fault is on no one line.
   [[nodiscard]] std::size_t line() const noexcept { return line_; }

@@ -4,8 +4,9 @@
 
 namespace creel::detail {
 
-/// Memory for a callable that does not fit in a queue's slot. It is cut from a chunk that belongs to the
-/// allocating thread, because freeing on one thread what `malloc` gave another costs ten times as much.
+/// Memory that another thread frees, such as a callable too large for a queue's slot. It is cut from a chunk
+/// that belongs to the allocating thread, because freeing on one thread what `malloc` gave another costs ten
+/// times as much.
 class Box {
  public:
   /// Throws std::bad_alloc.

@@ -200,7 +200,7 @@ class FutureState {
   Continuation* continuation_ = nullptr;
   std::weak_ptr<Pool> failed_in_;
   std::exception_ptr error_;
-  sync::Atomic<std::uint64_t> owner_;  // The id of the pool that holds the task, and `no_spin`.
+  sync::Atomic<std::uint64_t> owner_;  // The id of the task's pool or strand, and `no_spin`.
   sync::Atomic<std::uint32_t> waker_cpu_;
   sync::Atomic<std::uint32_t> word_{producer | consumer};
 };

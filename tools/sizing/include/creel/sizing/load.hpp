@@ -36,9 +36,9 @@ enum class Times { exponential, constant, lognormal };
 
 /// Poisson arrivals, with CPU and blocked times that are drawn independently.
 struct SyntheticLoad {
-  double rate = 0;  ///< Arrivals per second.
-  Duration cpu{};
-  Duration blocked{};
+  double rate = 0;     ///< Arrivals per second.
+  Duration cpu{};      ///< The mean for a task.
+  Duration blocked{};  ///< The mean for a task.
   Times times = Times::exponential;
   std::size_t tasks = 1'000'000;
   std::uint64_t seed = 1;
@@ -53,7 +53,7 @@ void check(Load load);
 /// What a load asks for, averaged from its first arrival to its last.
 struct Demand {
   std::size_t tasks = 0;
-  Duration span{};
+  Duration span{};     ///< From the first arrival to the last.
   Duration cpu{};      ///< The sum over all tasks.
   Duration blocked{};  ///< The sum over all tasks.
 

@@ -18,6 +18,7 @@ class TraceError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+/// A load that was read from CSV.
 struct Trace {
   std::vector<Job> jobs;  ///< In order of arrival, the first at time 0.
   /// How many tasks had no measured times. Each was given those of a measured one, drawn with the given seed.

@@ -11,18 +11,20 @@ namespace creel::sizing {
 
 /// What a pool must achieve.
 struct Goal {
-  Duration p99{};               ///< The limit on latency, from arrival to finish.
-  double max_rejected = 0.001;  ///< The limit on the share of tasks that are rejected.
-  double headroom = 1.3;        ///< The limits hold with arrivals this many times as fast.
-  std::size_t max_threads = 1024;
+  Duration p99{};                  ///< The limit on latency, from arrival to finish.
+  double max_rejected = 0.001;     ///< The limit on the share of tasks that are rejected.
+  double headroom = 1.3;           ///< The limits hold with arrivals this many times as fast.
+  std::size_t max_threads = 1024;  ///< The largest max size to consider.
   /// The load is a sample of one that goes on, so the pool must also keep up with it on average.
   bool sustained = false;
 
+  /// Whether the outcome is within `p99` and `max_rejected`. The caller applies `headroom`.
   [[nodiscard]] bool met_by(const Outcome& outcome) const {
     return outcome.latency.p99 <= p99 && outcome.rejected_share() <= max_rejected;
   }
 };
 
+/// A pool's core size, max size and queue capacity. A capacity of 0 is a handoff.
 struct Sizes {
   std::size_t core = 0;
   std::size_t max = 0;
