@@ -47,7 +47,7 @@ constexpr std::size_t largest_state = 320;
 constexpr Shape callables{1024, 16384, 2048, 64, 0};
 constexpr Shape states{1024, 1024, largest_state, sizeof(Box::Chunk), sizeof(void*)};
 
-constexpr std::size_t line = 64;
+constexpr std::size_t cache_line = 64;
 constexpr std::size_t prefetch_distance = 512;
 
 struct Cut {
@@ -96,7 +96,7 @@ class Cutter : public sync::ExitHook {
     Box::Chunk* old = chunk_;
     const std::size_t unused = credit - cuts_;
     open(std::clamp(std::max(2 * chunk_size_, needed), Of.first_chunk, Of.last_chunk), credit);
-    for (std::size_t ahead = 0; ahead < prefetch_distance; ahead += line)
+    for (std::size_t ahead = 0; ahead < prefetch_distance; ahead += cache_line)
       sync::prefetch_for_write(rest_ + ahead);
     if (old != nullptr) return old->release(unused);
     run = leave;
