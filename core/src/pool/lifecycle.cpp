@@ -50,6 +50,10 @@ void Lifecycle::forbid_self_wait(const char* call) const {
 bool Lifecycle::wait_idle(sync::Deadline deadline) {
   const Shared::Hold hold(shared_);
   forbid_self_wait("wait_idle");
+  return until_idle(deadline);
+}
+
+bool Lifecycle::until_idle(sync::Deadline deadline) noexcept {
   Continuation::catch_up();
   const auto idle = [this] { return store_.idle(); };
   if (idle()) return true;
@@ -149,6 +153,10 @@ void Lifecycle::drain(std::vector<Task>& unrun) noexcept {
 bool Lifecycle::await_termination(sync::Deadline deadline) {
   const Shared::Hold hold(shared_);
   forbid_self_wait("await_termination");
+  return until_terminated(deadline);
+}
+
+bool Lifecycle::until_terminated(sync::Deadline deadline) noexcept {
   return shared_.changed.await([this] { return shared_.ctl().state() == State::terminated; }, deadline);
 }
 
@@ -160,9 +168,9 @@ void Lifecycle::close() noexcept {
     return;
   }
   if (waits_for_caller()) return shutdown();
-  static_cast<void>(wait_idle(sync::Deadline::never()));
+  until_idle(sync::Deadline::never());
   shutdown();
-  static_cast<void>(await_termination(sync::Deadline::never()));
+  until_terminated(sync::Deadline::never());
   crew_.join();
   closed_.store(true, sync::relaxed);
 }

@@ -35,6 +35,8 @@ class Lifecycle {
  private:
   [[nodiscard]] bool waits_for_caller() const noexcept;
   void forbid_self_wait(const char* call) const;
+  bool until_idle(sync::Deadline deadline) noexcept;
+  bool until_terminated(sync::Deadline deadline) noexcept;
   [[nodiscard]] bool begin_drain(std::vector<Task>& unrun);
   void drain(std::vector<Task>& unrun) noexcept;
   void wake_everybody() noexcept;
