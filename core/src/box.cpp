@@ -72,6 +72,16 @@ class Cutter : public sync::ExitHook {
     return cutter.cut(size, alignment);
   }
 
+  /// Undoes this thread's latest cut, if `data` is that, so that the next one finds its lines in the cache.
+  static bool take_back(void* data) noexcept {
+    auto& cutter = sync::per_thread<Cutter>();
+    if (data != cutter.latest_) return false;
+    char* start = static_cast<char*>(std::exchange(cutter.latest_, nullptr)) - Of.margin;
+    cutter.space_ += static_cast<std::size_t>(std::exchange(cutter.rest_, start) - start);
+    --cutter.cuts_;
+    return true;
+  }
+
  private:
   static constexpr std::size_t credit = Of.last_chunk + 1;
 
@@ -82,6 +92,7 @@ class Cutter : public sync::ExitHook {
     rest_ = static_cast<char*>(data) + size;
     space_ -= size;
     ++cuts_;
+    latest_ = data;
     return {data, chunk_};
   }
 
@@ -107,9 +118,11 @@ class Cutter : public sync::ExitHook {
     auto& cutter = sync::per_thread<Cutter>();
     std::exchange(cutter.chunk_, nullptr)->release(credit - cutter.cuts_);
     cutter.space_ = 0;
+    cutter.latest_ = nullptr;
   }
 
   Box::Chunk* chunk_ = nullptr;
+  void* latest_ = nullptr;
   char* rest_ = nullptr;
   std::size_t space_ = 0;
   std::size_t cuts_ = 0;
@@ -133,6 +146,8 @@ void* Box::allocate_lasting(std::size_t size, std::size_t alignment) {
   return cut.data;
 }
 
-void Box::free_lasting(void* data) noexcept { chunk_before(data)->release(1); }
+void Box::free_lasting(void* data) noexcept {
+  if (!Cutter<states>::take_back(data)) chunk_before(data)->release(1);
+}
 
 }  // namespace creel::detail

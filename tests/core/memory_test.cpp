@@ -49,7 +49,8 @@ TEST_P(EveryQueue, ExecuteOfASmallCallableAllocatesNothing) {
   for (int i = 0; i < 70; ++i) burst();
   pool.wait_idle();
   EXPECT_EQ(allocations(), before);
-  for (int i = 0; i < 20; ++i) pool.submit(nothing).get();
+  std::array<Future<void>, 20> kept;
+  for (Future<void>& future : kept) future = pool.submit(nothing);
   EXPECT_GT(allocations(), before);
 }
 
