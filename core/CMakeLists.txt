@@ -13,7 +13,7 @@ target_sources(creel PRIVATE
   src/services/drain.cpp src/services/histogram.cpp src/services/refusal.cpp src/services/scheduler.cpp
   src/services/serial_executor.cpp src/services/stopwatch.cpp src/services/strand.cpp src/services/tick_clock.cpp
   src/services/timetable.cpp)
-# g++ warns of moodycamel's fences; sharded.hpp tells ThreadSanitizer what they order.
+# g++ warns of moodycamel's fences; buffer.hpp tells ThreadSanitizer what they order.
 target_compile_options(creel PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
 
 if(CREEL_WITH_YAML)

@@ -16,23 +16,15 @@
 
 #include <creel/detail/thread_times.hpp>
 
+#include "core/src/services/trace_record.hpp"
+
 namespace creel {
 namespace {
 
 using Clock = std::chrono::steady_clock;
 using detail::ThreadTimes;
-
-// unused -> unfinished, by the submitter, which publishes `arrival`. Then -> ran, by the thread that ran the
-// task, which publishes the two times; or -> unrun. Each store is a release that `write` acquires.
-enum class Fate { unused, unfinished, ran, unrun };
-
-struct Record {
-  std::atomic<Fate> fate = Fate::unused;
-  Duration arrival{};
-  Duration cpu{};
-  Duration blocked{};
-};
-static_assert(sizeof(Record) == 32);
+using Record = detail::TraceRecord;
+using Fate = Record::Fate;
 
 // While it lives it times one task. A task that `get` or `caller_runs` runs inside another of the same trace
 // has a record of its own, so its time is taken off the outer one's.
@@ -45,9 +37,7 @@ class Stopwatch {
   ~Stopwatch() {
     const Duration cpu = detail::thread_cpu_time() - start_.cpu;  // before the full reading adds its cost
     const ThreadTimes elapsed = ThreadTimes::now() - start_;
-    record_.cpu = std::max(cpu - nested_.cpu, Duration::zero());
-    record_.blocked = (elapsed - nested_).blocked();
-    record_.fate.store(Fate::ran, std::memory_order_release);
+    record_.ran(std::max(cpu - nested_.cpu, Duration::zero()), (elapsed - nested_).blocked());
     innermost = outer_;
     if (outer_ != nullptr && outer_->trace_ == trace_) outer_->nested_ += elapsed;
   }
@@ -80,8 +70,7 @@ class TraceRecorder::Log {
     const std::size_t index = arrivals_.fetch_add(1, std::memory_order_relaxed);
     if (index >= records_.size()) return nullptr;
     Record& record = records_[index];
-    record.arrival = Clock::now() - start_;
-    record.fate.store(Fate::unfinished, std::memory_order_release);
+    record.arrived(Clock::now() - start_);
     return &record;
   }
 
@@ -104,7 +93,7 @@ class TraceRecorder::TimedTask {
       : task_(std::move(task)), log_(std::move(log)), record_(&record) {}
   TimedTask(TimedTask&&) noexcept = default;
   ~TimedTask() {
-    if (task_) record_->fate.store(Fate::unrun, std::memory_order_release);
+    if (task_) record_->unrun();
   }
 
   void operator()() {
@@ -133,7 +122,7 @@ Task TraceRecorder::observe(Task task) {
 }
 
 void TraceRecorder::refused() noexcept {
-  if (Record* record = log_->arrive()) record->fate.store(Fate::unrun, std::memory_order_release);
+  if (Record* record = log_->arrive()) record->unrun();
 }
 
 void TraceRecorder::write(std::ostream& out) const {
@@ -145,11 +134,11 @@ void TraceRecorder::write(std::ostream& out) const {
   }
   out << "arrival_us,cpu_us,blocked_us,outcome\n";
   for (const Record& record : log_->kept()) {
-    const Fate fate = record.fate.load(std::memory_order_acquire);
+    const auto [fate, arrival, cpu, blocked] = record.read();
     if (fate == Fate::ran) {
-      out << cell(record.arrival) << cell(record.cpu) << cell(record.blocked) << "ran\n";
+      out << cell(arrival) << cell(cpu) << cell(blocked) << "ran\n";
     } else if (fate != Fate::unused) {
-      out << cell(record.arrival) << (fate == Fate::unrun ? ",,unrun\n" : ",,unfinished\n");
+      out << cell(arrival) << (fate == Fate::unrun ? ",,unrun\n" : ",,unfinished\n");
     }
   }
 }

@@ -1,57 +1,47 @@
 #pragma once
 
-#include <concurrentqueue.h>
-
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <new>
-#include <type_traits>
-#include <utility>
 
 #include <creel/sync/deadline.hpp>
 #include <creel/sync/platform.hpp>
 
 #include "queues/src/backend.hpp"
 #include "queues/src/chain.hpp"
+#include "queues/src/lane.hpp"
+#include "queues/src/sync/spin.hpp"
 #include "queues/src/sync/stable_array.hpp"
 #include "queues/src/sync/thread_slot.hpp"
 #include "queues/src/tickets.hpp"
 
-// Null unless the program is linked with ThreadSanitizer.
-// NOLINTBEGIN(readability-identifier-naming)
-extern "C" [[gnu::weak]] void AnnotateIgnoreReadsBegin(const char* file, int line);
-extern "C" [[gnu::weak]] void AnnotateIgnoreReadsEnd(const char* file, int line);
-// NOLINTEND(readability-identifier-naming)
-
 namespace creel::queues {
 
-/// A lane for each producer, on moodycamel's ConcurrentQueue: FIFO per producer, with no shared tail.
-///
-/// That queue can hide an item from a dequeue and miscount its size, so this keeps counts of its own. A lane
-/// and its token belong to the queue, and are lent to whichever thread has the ThreadSlot of that index.
-/// It has no capacity, so no submitter waits for a pop, and a pop is counted with a plain store.
+/// A lane for each producer: FIFO per producer, with no shared tail. A lane belongs to the queue, and is lent
+/// to whichever thread has the ThreadSlot of its first producer.
 template <Item T>
 class Sharded {
-  struct Taker;
+  struct Shard;
+
+  /// Which lane a consumer is at.
+  struct Place {
+    Shard* shard = nullptr;
+    typename Lane<T>::View view{};
+    std::uint32_t next = 0;
+    std::uint32_t quota = 0;
+  };
 
  public:
   using Value = T;
 
   class Cursor {
    public:
-    explicit Cursor(Sharded& queue)
-        : token_(queue.items_), side_(queue.side_), taker_(queue.borrow_taker()) {}
-    Cursor(const Cursor&) = delete;
-    Cursor& operator=(const Cursor&) = delete;
-    // Release: the count, to the next borrower.
-    ~Cursor() { taker_.lent.store(false, sync::release); }
+    explicit Cursor(Sharded& queue) noexcept : side_(queue.side_) {}
 
    private:
     friend class Sharded;
-    moodycamel::ConsumerToken token_;
     typename Chain<T>::Cursor side_;
-    Taker& taker_;
+    Place place_;
   };
 
   explicit Sharded(std::size_t /*levels*/) {}
@@ -62,13 +52,13 @@ class Sharded {
     // leaving.
     if (closed_.load(sync::relaxed)) [[unlikely]]
       return Push::closed;
-    Lane& lane = own_lane();
-    if (const Push result = count(lane, admit); result != Push::accepted) return result;
+    Shard& shard = own_shard();
+    if (const Push result = count(shard, admit); result != Push::accepted) return result;
     try {
-      if (lane.in_use) return side_.push(route, always, fill);
-      lane.in_use = true;
-      const bool stored = items_.enqueue(*lane.token, Element(fill));
-      lane.in_use = false;
+      if (shard.in_use) return side_.push(route, always, fill);
+      shard.in_use = true;
+      const bool stored = shard.lane.push(fill);
+      shard.in_use = false;
       if (!stored) throw std::bad_alloc();
       return Push::accepted;
     } catch (...) {
@@ -82,9 +72,9 @@ class Sharded {
 
   /// Returns once each push that was asking shows in `pushed`, or has turned to the tickets.
   void await_asking() const noexcept {
-    for (std::uint32_t i = 0, count = lanes_.size(); i < count; ++i) {
-      const std::uint64_t word = lanes_[i].word.load(sync::seq_cst);
-      while ((word & asking) != 0 && lanes_[i].word.load(sync::relaxed) == word) sync::yield();
+    for (std::uint32_t i = 0, count = shards_.size(); i < count; ++i) {
+      const std::uint64_t word = shards_[i].word.load(sync::seq_cst);
+      while ((word & asking) != 0 && shards_[i].word.load(sync::relaxed) == word) sync::yield();
     }
   }
 
@@ -93,30 +83,32 @@ class Sharded {
     tickets_.close();
   }
 
-  [[nodiscard]] bool try_pop(Cursor& cursor, T& out) noexcept {
-    return (side_.try_pop(cursor.side_, out) || dequeue(cursor.token_, out)) && count_pop(cursor);
+  [[nodiscard, gnu::always_inline]] bool try_pop(Cursor& cursor, T& out) noexcept {
+    return side_.try_pop(cursor.side_, out) ? count_gone() : take(cursor.place_, out);
   }
   [[nodiscard]] bool pop(Cursor& cursor, T& out) noexcept {
-    return (side_.pop(cursor.side_, out) || dequeue(cursor.token_, out)) && count_pop(cursor);
+    return side_.pop(cursor.side_, out) ? count_gone() : take(cursor.place_, out);
   }
   [[nodiscard]] bool looks_ready(Cursor& cursor) noexcept {
-    return items_.size_approx() != 0 || side_.looks_ready(cursor.side_);
+    return a_lane_looks_ready() || side_.looks_ready(cursor.side_);
   }
 
   template <class Judge>
   void sift(std::size_t /*level*/, Judge&& judge) noexcept {
-    moodycamel::ConsumerToken token(items_);
     Sift verdict = Sift::keep;
     const auto show = [&](T& item) {
       verdict = judge(item);
-      if (verdict != Sift::keep) gone_.fetch_add(1, sync::release);
+      if (verdict != Sift::keep) count_gone();
       return verdict;
     };
     side_.sift(0, show);
+    Place place{.next = sift_next_.load(sync::relaxed)};
     alignas(std::max_align_t) T item;
-    for (std::size_t left = size();
-         left > 0 && verdict != Sift::taken_last && side_.size() < most_kept && dequeue(token, item);
+    for (std::size_t left = size(); left > 0 && verdict != Sift::taken_last && side_.size() < most_kept;
          --left) {
+      gone_.fetch_sub(1, sync::relaxed);  // The item stays in the size. The pop publishes this.
+      if (!take(place, item)) return static_cast<void>(count_gone());
+      sift_next_.store(place.next, sync::relaxed);
       if (show(item) == Sift::keep) keep(item);
     }
   }
@@ -124,98 +116,58 @@ class Sharded {
   [[nodiscard]] std::uint64_t pushed() const noexcept { return counted(0); }
 
   [[nodiscard]] std::size_t size() const noexcept {
-    // Acquire: the pushes of what these count. A count that is out of date only makes the size larger.
-    std::uint64_t popped = gone_.load(sync::acquire);
-    for (std::uint32_t i = 0, count = takers_.size(); i < count; ++i)
-      popped += takers_[i].count.load(sync::acquire);
+    // In this order a count that is out of date only makes the size larger.
+    std::uint64_t popped = 0;
+    for (std::uint32_t i = 0, count = shards_.size(); i < count; ++i) popped += shards_[i].lane.popped();
+    popped += gone_.load(sync::acquire);
     return counted(asking) - popped;
   }
   [[nodiscard]] std::size_t waiting() const noexcept { return size(); }
 
   Probe probe() const noexcept {
     if (size() == 0) return Probe::empty;
-    return items_.size_approx() != 0 || side_.probe() == Probe::ready ? Probe::ready : Probe::pending;
+    return a_lane_looks_ready() || side_.probe() == Probe::ready ? Probe::ready : Probe::pending;
   }
 
   /// A lane keeps its blocks until the queue dies.
   sync::Deadline rest(Cursor& cursor) noexcept { return side_.rest(cursor.side_); }
   void shrink() noexcept { side_.shrink(); }
-  void warm() { static_cast<void>(own_lane()); }
+  void warm() { static_cast<void>(own_shard()); }
 
  private:
+  using Pop = typename Lane<T>::Pop;
+
   static constexpr std::size_t most_kept = 256;
-  static constexpr std::size_t prefetch_distance = 8;
+  /// Items that a consumer takes from one lane in a row. More save changes of lane; fewer shorten the other
+  /// lanes' wait.
+  static constexpr std::uint32_t quota = 256;
   static constexpr std::uint64_t any_count = UINT64_MAX / 4;
   static constexpr auto always = [](std::uint64_t /*pushed*/) { return true; };
 
-  // A lane's word: twice its pushes, plus one while its thread is asking whether it may push.
+  // A shard's word: twice its pushes, plus one while its thread is asking whether it may push.
   static constexpr std::uint64_t asking = 1;
   static constexpr std::uint64_t one = 2;
 
-  struct alignas(sync::padding) Lane {
-    sync::Atomic<std::uint64_t> word;
-    std::unique_ptr<moodycamel::ProducerToken> token;
+  struct Shard {
+    Lane<T> lane;
+    alignas(sync::padding) sync::Atomic<std::uint64_t> word;
     bool in_use = false;  // `fill` may push too.
   };
 
-  /// A count of pops, written by the cursor that it is lent to.
-  struct alignas(sync::padding) Taker {
-    sync::Atomic<std::uint64_t> count;
-    sync::Atomic<bool> lent;
-  };
-
-  /// moodycamel moves an element once, into its block, when that exists. This one is filled by that move.
-  union Element {
-    template <class Fill>
-      requires(!std::is_same_v<Fill, Element>)
-    explicit Element(Fill& fill) noexcept
-        : order{&fill, [](const void* f, T& to) { (*static_cast<const Fill*>(f))(to); }} {}
-    Element(Element&& from) noexcept : item() {
-      from.order.call(from.order.fill, item);
-      sync::note_release(this);
-      sync::prefetch_for_write(this + prefetch_distance);
-    }
-
-    struct {
-      const void* fill;
-      void (*call)(const void*, T&);
-    } order;
-    alignas(std::max_align_t) T item;
-  };
-
-  struct Receiver {
-    T& out;
-    Receiver& operator=(Element&& element) noexcept {
-      sync::note_acquire(&element);
-      element.item.move_to(out);
-      __builtin_prefetch(&element + prefetch_distance);
-      return *this;
-    }
-  };
-
-  struct Traits : moodycamel::ConcurrentQueueDefaultTraits {
-    // NOLINTBEGIN(readability-identifier-naming)
-    static constexpr std::size_t BLOCK_SIZE = 128;
-    static constexpr std::size_t INITIAL_IMPLICIT_PRODUCER_HASH_SIZE = 0;
-    // NOLINTEND(readability-identifier-naming)
-  };
-
-  Lane& own_lane() {
-    Lane& lane = lanes_.reach(sync::ThreadSlot::own().index);
-    if (!lane.token || !lane.token->valid()) [[unlikely]] {
-      lane.token = std::make_unique<moodycamel::ProducerToken>(items_);
-      if (!lane.token->valid()) throw std::bad_alloc();
-    }
-    return lane;
+  [[gnu::always_inline]] Shard& own_shard() {
+    Shard*& shard = of_thread_.reach(sync::ThreadSlot::own().index);
+    if (shard == nullptr) [[unlikely]]
+      shard = &shards_[shards_.append()];
+    return *shard;
   }
 
-  // Counts the push in its lane if it is admitted at any count, and otherwise by a shared ticket.
+  // Counts the push in its shard if it is admitted at any count, and otherwise by a shared ticket.
   template <class Admit>
-  [[gnu::always_inline]] Push count(Lane& lane, Admit& admit) {
-    const std::uint64_t word = lane.word.load(sync::relaxed);
-    lane.word.store(word + asking, sync::seq_cst);
+  [[gnu::always_inline]] Push count(Shard& shard, Admit& admit) {
+    const std::uint64_t word = shard.word.load(sync::relaxed);
+    shard.word.store(word + asking, sync::seq_cst);
     const bool admitted = !closed_.load(sync::seq_cst) && admit(any_count);
-    lane.word.store(admitted ? word + one : word, sync::relaxed);
+    shard.word.store(admitted ? word + one : word, sync::relaxed);
     if (admitted) return Push::accepted;
     return tickets_.claim([&](std::uint64_t /*ticket*/) { return admit(pushed()); });
   }
@@ -223,33 +175,52 @@ class Sharded {
   [[nodiscard]] std::uint64_t counted(std::uint64_t with) const noexcept {
     const std::uint64_t voided = voided_.load(sync::seq_cst);
     std::uint64_t total = tickets_.next();
-    for (std::uint32_t i = 0, count = lanes_.size(); i < count; ++i)
-      total += (lanes_[i].word.load(sync::seq_cst) + with) / one;
+    for (std::uint32_t i = 0, count = shards_.size(); i < count; ++i)
+      total += (shards_[i].word.load(sync::seq_cst) + with) / one;
     return total - voided;
   }
 
-  Taker& borrow_taker() {
-    for (std::uint32_t i = 0;; ++i) {
-      if (Taker& taker = takers_.reach(i);
-          !taker.lent.load(sync::relaxed) && !taker.lent.exchange(true, sync::acquire))
-        return taker;
-    }
-  }
-
-  static bool count_pop(Cursor& cursor) noexcept {
-    cursor.taker_.count.store(cursor.taker_.count.load(sync::relaxed) + 1, sync::release);
+  bool count_gone() noexcept {
+    gone_.fetch_add(1, sync::release);  // The item's push, to `size`.
     return true;
   }
 
-  bool dequeue(moodycamel::ConsumerToken& token, T& out) noexcept {
-    // moodycamel orders its blocks with fences, which ThreadSanitizer cannot see. The items are annotated.
-    if (AnnotateIgnoreReadsBegin != nullptr) [[unlikely]]
-      AnnotateIgnoreReadsBegin(__FILE__, __LINE__);
-    Receiver receiver{out};
-    const bool found = items_.try_dequeue(token, receiver);
-    if (AnnotateIgnoreReadsEnd != nullptr) [[unlikely]]
-      AnnotateIgnoreReadsEnd(__FILE__, __LINE__);
-    return found;
+  [[gnu::always_inline]] bool take(Place& place, T& out) noexcept {
+    if (place.quota > 0) [[likely]] {
+      --place.quota;
+      const Pop result = place.shard->lane.pop(place.view, out);
+      if (result == Pop::taken) [[likely]]
+        return true;
+      if (result == Pop::lost) sync::back_off();
+    }
+    return move_on(place, out);
+  }
+
+  // Goes round the lanes until one gives an item, or all were empty.
+  [[gnu::noinline]] bool move_on(Place& place, T& out) noexcept {
+    const std::uint32_t count = shards_.size();
+    place.quota = 0;
+    for (std::uint32_t left = count; left > 0; --left) {
+      if (place.next >= count) place.next = 0;
+      place.shard = &shards_[place.next++];
+      place.view = {};
+      const Pop result = place.shard->lane.pop(place.view, out);
+      if (result == Pop::taken) {
+        place.quota = quota - 1;
+        return true;
+      }
+      if (result == Pop::empty) continue;
+      sync::back_off();
+      left = count + 1;
+    }
+    return false;
+  }
+
+  [[nodiscard]] bool a_lane_looks_ready() const noexcept {
+    for (std::uint32_t i = 0, count = shards_.size(); i < count; ++i) {
+      if (shards_[i].lane.looks_ready()) return true;
+    }
+    return false;
   }
 
   // The side chain has a slab of its own from the start, far more than `most_kept` needs.
@@ -257,12 +228,15 @@ class Sharded {
     static_cast<void>(side_.push(Route{}, always, [&item](T& slot) { item.move_to(slot); }));
   }
 
-  moodycamel::ConcurrentQueue<Element, Traits> items_{0};
-  sync::StableArray<Lane> lanes_;  // After the queue, so that the tokens die first.
+  sync::StableArray<Shard, 1> shards_;
+  sync::StableArray<Shard*, 16> of_thread_;  // By ThreadSlot::index, and each for that thread alone.
   sync::Atomic<bool> closed_;
   sync::Atomic<std::uint64_t> voided_;  // Counted pushes that had no memory.
-  sync::Atomic<std::uint64_t> gone_;    // Items that `sift` took.
-  sync::StableArray<Taker> takers_;
+  /// What has left the queue, less what has left the lanes.
+  sync::Atomic<std::uint64_t> gone_;
+  /// The lane that the next `sift` begins with. Sifts that kept topping up the side from one lane would
+  /// starve the others.
+  sync::Atomic<std::uint32_t> sift_next_;
   /// Served first: what `sift` took out and kept, and pushes from within a push.
   Chain<T> side_;
   alignas(sync::padding) Tickets tickets_;

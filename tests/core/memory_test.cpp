@@ -114,9 +114,9 @@ TEST_P(EveryQueue, C12_ShortLivedSubmittersLeaveNothing) {
   const Footprint footprint;
   const std::ptrdiff_t before = live_blocks();
   churn(scaled(2000));
-  // The sharded queue keeps a lane of four blocks for each submitter that is alive at one time, and a block
-  // for each 128 tasks of backlog. The first churn need not have reached either peak.
-  const std::ptrdiff_t lanes = GetParam() == Queue::sharded() ? 8 * 4 + 2000 / 128 + 8 : 0;
+  // The sharded queue keeps a buffer of four blocks for each submitter that is alive at one time, and another
+  // for each 256 tasks of backlog. The first churn need not have reached either peak.
+  const std::ptrdiff_t lanes = GetParam() == Queue::sharded() ? 4 * (8 + 2000 / 256 + 1) + 4 : 0;
   EXPECT_LE(live_blocks(), before + 4 + lanes);
   EXPECT_LT(footprint.bytes(), 2 * mebibyte);
   EXPECT_EQ(pool.stats().completed, 80 + scaled(2000));

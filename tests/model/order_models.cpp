@@ -1,11 +1,13 @@
-// The orders that the queues and the ledger promise the pool. A whole pool reaches these races too seldom.
+// The orders that the pool's parts promise each other. A whole pool reaches these races too seldom.
 
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <new>
 
+#include "core/src/pool/idle_set.hpp"
 #include "core/src/pool/ledger.hpp"
+#include "core/src/services/trace_record.hpp"
 #include "queues.hpp"
 #include "queues/src/sync/stable_array.hpp"
 
@@ -88,6 +90,40 @@ const Model lanes_void("order/void_ticket", 500, [] {
                        [&] { return (maybe() ? lanes.queue.pushed() : count_at_push(lanes.queue)) == 0; });
 });
 
+// What is written before a recheck needs no order of its own.
+const Model tickets_rule("order/new_rule", 500, [] {
+  queues::Tickets tickets;
+  sync::Atomic<bool> barred;
+  Actor submitter([&] {
+    static_cast<void>(tickets.claim([&](std::uint64_t /*ticket*/) { return !barred.load(sync::relaxed); }));
+  });
+  barred.store(true, sync::relaxed);
+  const std::size_t under_way = tickets.recheck();
+  const std::uint64_t seen = tickets.next();
+  submitter.join();
+  require(tickets.next() <= seen + under_way, "a claim after a recheck goes by the new rule");
+});
+
+const Model search_given_up("order/give_up_search", 500, [] {
+  detail::IdleSet idle;
+  static_cast<void>(idle.start_search());
+  require_no_lost_wake([&] { idle.give_up_search(); }, [&] { return !idle.has_searcher(); });
+});
+
+const Model trace_record("order/trace_record", 500, [] {
+  using Fate = detail::TraceRecord::Fate;
+  constexpr Duration moment = std::chrono::microseconds(1);
+  detail::TraceRecord record;
+  const Actor submitter([&] {
+    record.arrived(moment);
+    const Actor worker([&] { maybe() ? record.ran(moment, moment) : record.unrun(); });
+  });
+  dawdle();
+  const detail::TraceRecord::Reading reading = record.read();
+  require((reading.arrival == moment) == (reading.fate != Fate::unused), "a used record has its arrival");
+  require((reading.cpu == moment) == (reading.fate == Fate::ran), "a task that ran has its times");
+});
+
 const Model array_append("order/append", 500, [] {
   sync::StableArray<int> array;
   require_no_lost_wake([&] { array.append(); }, [&] { return array.size() == 1; });
@@ -126,7 +162,6 @@ const Model shards_close("order/sharded_close", 1000, [] {
   require(size == 1 || result == Push::closed, "no push slips past a close");
 });
 
-// Consumers come and go, so their counts pass from one to the next.
 const Model shards_size("order/sharded_size", 1500, [] {
   Shards shards(std::size_t{1});
   {
@@ -142,7 +177,8 @@ const Model shards_size("order/sharded_size", 1500, [] {
       });
     });
     while (shards.out.get() == 0) {
-      require(shards.queue.size() <= 3, "the size does not fall below zero");
+      // The evictor's item may be counted twice.
+      require(shards.queue.size() <= 3 + 1, "the size does not fall below zero");
       give_way();
     }
     shards.consume(3);
@@ -150,16 +186,28 @@ const Model shards_size("order/sharded_size", 1500, [] {
   require(shards.queue.size() == 0, "each pop is counted");
 });
 
+const Model shards_pop("order/sharded_pop", 500, [] {
+  Shards shards(std::size_t{1});
+  static_cast<void>(shards.push(0));
+  require_no_lost_wake([&] { shards.consume(1); }, [&] { return shards.queue.size() == 0; });
+});
+
+// An item on its way from a lane to the side stays in sight.
+const Model shards_kept("order/sharded_kept", 500, [] {
+  Shards shards(std::size_t{1});
+  static_cast<void>(shards.push(0));
+  const Actor keeper([&] { shards.queue.sift(0, [](Item& /*item*/) { return Sift::keep; }); });
+  dawdle();
+  require(shards.queue.size() > 0, "the item is counted");
+});
+
 const Model shards_void("order/sharded_void", 500, [] {
   Shards shards(std::size_t{1});
-  const auto overfill = [&] {
-    try {
-      for (;;) static_cast<void>(shards.push(0, {}, [] {}));
-    } catch (const std::bad_alloc&) {
-      return;
-    }
+  const auto push = [&] {
+    sync::per_thread<moodycamel::Shortage>().of_blocks = true;
+    fail_a_push(shards);
   };
-  require_no_lost_wake(overfill, [&] { return shards.queue.pushed() <= moodycamel::lane_capacity; });
+  require_no_lost_wake(push, [&] { return shards.queue.pushed() == 0; });
 });
 
 }  // namespace

@@ -166,6 +166,26 @@ const Model lanes_handoff("lanes/handoff", 500, [] {
   });
 });
 
+// The lane adds buffers and reuses them under its consumers.
+const Model shards_order("sharded/order", 1000, [] {
+  constexpr std::uint32_t items = 10;
+  Shards shards(std::size_t{1});
+  const Actor producer([&] {
+    for (std::uint32_t i = 0; i < items; ++i) {
+      if (i > 1 && maybe()) shards.out.await(i - choose(3));
+      static_cast<void>(shards.push(i));
+    }
+  });
+  const auto consume = [&] {
+    std::uint32_t least = 0;
+    shards.consume(items, [&](std::uint32_t number) {
+      require(number >= std::exchange(least, number + 1), "first in, first out");
+    });
+  };
+  const Actor consumer(consume);
+  consume();
+});
+
 // The core of retirement: a recheck that finds no claim under way has seen every claim that went by the old
 // rule.
 const Model tickets_recheck("tickets/recheck", 4000, [] {
