@@ -51,6 +51,7 @@ class Chain {
   explicit Chain(std::size_t /*levels*/ = 1) {
     const Link first{segments_.take(), tag_of(0)};
     prepare(first);
+    first_slab_ = segments_[0].slots;
     tail_link_.store(first.word(), sync::relaxed);
     head_link_.store(first.word(), sync::relaxed);
   }
@@ -66,7 +67,7 @@ class Chain {
       Link link = Link::from(tail_link_.load(sync::acquire));
       if (link.tag != tag_of(ticket)) [[unlikely]]
         link = extend(link, ticket);
-      slot = segments_[link.index].slots + ticket % slots;
+      slot = slots_of(link.index) + ticket % slots;
       mark = ticket + 1;
       return true;
     });
@@ -205,6 +206,13 @@ class Chain {
     prefetch(slot + prefetch_distance);
   }
 
+  // The short way saves a producer whose caches are cold two misses in a row.
+  [[gnu::always_inline]] Slot<T>* slots_of(std::uint32_t segment) const noexcept {
+    if (segment < sync::slab_segments) [[likely]]
+      return first_slab_ + std::size_t{segment} * slots;
+    return segments_[segment].slots;
+  }
+
   void prepare(Link link) noexcept {
     segments_[link.index].ended.store(0, sync::relaxed);
     segments_[link.index].next.store(Link{Link::none, link.tag + 1}.word(), sync::relaxed);
@@ -302,6 +310,7 @@ class Chain {
   // Written by producers.
   alignas(sync::padding) Tickets tail_;
   sync::Atomic<std::uint64_t> tail_link_;
+  Slot<T>* first_slab_ = nullptr;
   // Written by consumers.
   alignas(sync::padding) sync::Atomic<std::uint64_t> head_;
   sync::Atomic<std::uint64_t> head_link_;

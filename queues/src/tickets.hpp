@@ -20,6 +20,8 @@ class Tickets {
   /// Takes the next ticket if `admit(ticket)` agrees. The last call of `admit` had the ticket that was taken.
   template <class Admit>
   [[gnu::always_inline]] Push claim(Admit&& admit) {
+    // One transfer in place of two, for the load and the swap, where a consumer has read the word.
+    sync::prefetch_for_write(&word_);
     for (Careful careful;;) {
       // Acquire: `admit` sees what was written before the last `recheck`, and before the earlier claims.
       std::uint64_t word = word_.load(sync::acquire);
