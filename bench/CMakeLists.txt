@@ -30,6 +30,7 @@ add_executable(creel-bench
   compose/rows.cpp
   context.cpp
   main.cpp
+  pools/bare.cpp
   pools/creel.cpp
   pools/jdk.cpp
   pools/roster.cpp

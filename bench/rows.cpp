@@ -80,9 +80,10 @@ void add_floods(Catalog& rows) {
 
 void add_trees_and_futures(Catalog& rows) {
   rows.emplace_back("tree/binary")
-      .on(all(), tree(2, binary_tree_nodes, 2))
+      .on(all({"tbb_enqueue"}), tree(2, binary_tree_nodes, 2))
       .target("creel", 2)
-      .target("creel", report_only, "real_time", "taskflow");
+      .target("creel", 2, "real_time", "tbb_enqueue,taskflow,folly,asio,moodycamel,mutex")
+      .target("creel", report_only, "real_time", "tbb_enqueue,moodycamel,mutex");
   rows.emplace_back("tree/wide").on(all(), tree(2, 1 + 32 + 32 * 32 + 32 * 32 * 32, 32));
 
   constexpr std::size_t trips = 200;
@@ -119,6 +120,25 @@ void add_latencies(Catalog& rows) {
         .target("creel_pinned", report_only, "start_p50_ns", "creel")
         .target("creel_pinned", report_only, "start_p99_ns", "creel");
   }
+}
+
+// The rows whose targets lie near what the hardware allows. creel and a bare ring have one worker each, and
+// so no sleeper to look after; the peer is as in the row with the target.
+void add_floors(Catalog& rows) {
+  const auto add = [&](const char* name, const char* pool, const char* peer, const char* metric,
+                       const auto& workload) {
+    rows.emplace_back(name)
+        .on({pool, "bare"}, workload(1))
+        .on({peer}, workload(2))
+        .target(pool, report_only, metric, peer)
+        .target(pool, report_only, metric, "bare");
+  };
+  add("floor/tree", "creel", "tbb", "real_time",
+      [](std::size_t workers) { return tree(workers, binary_tree_nodes, 2); });
+  add("floor/5us", "creel", "mutex", "submit_p50_ns",
+      [](std::size_t workers) { return paced(workers, 5us, 8'000); });
+  add("floor/1ms", "creel_spin", "tbb", "start_p50_ns",
+      [](std::size_t workers) { return paced(workers, 1ms, 60); });
 }
 
 void add_short_of_cpus(Catalog& rows) {
@@ -175,6 +195,7 @@ void add_comparison_rows(Catalog& catalog) {
   add_floods(catalog);
   add_trees_and_futures(catalog);
   add_latencies(catalog);
+  add_floors(catalog);
   add_short_of_cpus(catalog);
   add_jobs(catalog);
   add_footprints(catalog);

@@ -47,5 +47,7 @@ Peer moodycamel_peer();
 Peer mutex_peer();
 Peer taskflow_peer();
 Peer tbb_peer();
+/// As `tbb_peer`, but tasks too submit with `enqueue`.
+Peer tbb_enqueue_peer();
 
 }  // namespace creel::bench

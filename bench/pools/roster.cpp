@@ -12,6 +12,7 @@
 #include "bench/build_facts.hpp"
 #include "bench/harness/cpus.hpp"
 #include "bench/harness/tally.hpp"
+#include "bench/pools/bare.hpp"
 #include "bench/pools/creel.hpp"
 
 namespace creel::bench {
@@ -74,6 +75,16 @@ std::unique_ptr<Pool> make_pinned(std::size_t workers) {
   return pool;
 }
 
+// Pools that only some rows have, to explain a result.
+const std::vector<PoolKind>& yardsticks() {
+  static const std::vector<PoolKind> kinds = [] {
+    Peer enqueue;
+    if constexpr (built::tbb) enqueue = tbb_enqueue_peer();
+    return std::vector<PoolKind>{{"bare", make_bare}, {"tbb_enqueue", enqueue.make}};
+  }();
+  return kinds;
+}
+
 PoolKind only_if(bool possible, PoolKind kind) { return possible ? std::move(kind) : PoolKind{kind.name}; }
 
 }  // namespace
@@ -108,7 +119,7 @@ const std::vector<PoolKind>& creel_pools() {
 }
 
 const PoolKind& pool_named(const std::string& name) {
-  for (const auto* kinds : {&creel_pools(), &peers()}) {
+  for (const auto* kinds : {&creel_pools(), &peers(), &yardsticks()}) {
     const auto found = std::ranges::find(*kinds, name, &PoolKind::name);
     if (found != kinds->end()) return *found;
   }

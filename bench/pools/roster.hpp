@@ -24,7 +24,7 @@ struct PoolKind {
 [[nodiscard]] const std::vector<PoolKind>& peers();
 /// creel under each set of options that is measured.
 [[nodiscard]] const std::vector<PoolKind>& creel_pools();
-/// One of either. Throws std::invalid_argument for an unknown name.
+/// One of either, `bare` or `tbb_enqueue`. Throws std::invalid_argument for an unknown name.
 [[nodiscard]] const PoolKind& pool_named(const std::string& name);
 
 }  // namespace creel::bench

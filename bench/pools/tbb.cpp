@@ -11,13 +11,19 @@
 namespace creel::bench {
 namespace {
 
+struct Setup {
+  std::size_t workers;
+  bool enqueues_children;
+};
+
 class TbbPool {
  public:
   // The global limit counts the main thread, and would otherwise leave one worker fewer than there are CPUs.
   // The arena keeps no slot for a submitter.
-  explicit TbbPool(std::size_t workers)
-      : limit_(tbb::global_control::max_allowed_parallelism, workers + 1),
-        arena_(static_cast<int>(workers), 0) {
+  explicit TbbPool(Setup setup)
+      : enqueues_children_(setup.enqueues_children),
+        limit_(tbb::global_control::max_allowed_parallelism, setup.workers + 1),
+        arena_(static_cast<int>(setup.workers), 0) {
     arena_.initialize();
   }
 
@@ -32,17 +38,24 @@ class TbbPool {
 
   template <class F>
   void spawn(F task) {
-    children_.run(task);
+    enqueues_children_ ? execute(task) : children_.run(task);
   }
 
  private:
+  bool enqueues_children_;
   tbb::global_control limit_;
   tbb::task_arena arena_;
   alignas(128) tbb::task_group children_;
 };
 
+template <bool EnqueuesChildren>
+std::unique_ptr<Pool> make(std::size_t workers) {
+  return std::make_unique<PoolOf<TbbPool>>(Setup{workers, EnqueuesChildren});
+}
+
 }  // namespace
 
-Peer tbb_peer() { return {TBB_runtime_version(), make_pool<TbbPool>}; }
+Peer tbb_peer() { return {TBB_runtime_version(), make<false>}; }
+Peer tbb_enqueue_peer() { return {TBB_runtime_version(), make<true>}; }
 
 }  // namespace creel::bench
