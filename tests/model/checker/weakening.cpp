@@ -68,15 +68,6 @@ bool is_missed(const Weakening& weakening, const Models& models, double times) {
   std::_Exit(0);
 }
 
-/// An entry of unseen_orders.txt is "FILE: CODE", where CODE is part of the line. So it outlives edits
-/// nearby.
-bool is_explained(std::string_view file, const std::string& code) {
-  const std::string prefix = std::string(file) + ": ";
-  return std::ranges::any_of(lines_of("tests/model/unseen_orders.txt"), [&](const std::string& entry) {
-    return entry.starts_with(prefix) && code.find(entry.substr(prefix.size())) != std::string::npos;
-  });
-}
-
 bool names_an_order(const std::string& line) {
   const std::string code = line.substr(0, line.find("//"));
   return std::ranges::any_of(std::array{"acquire)", "release)", "acq_rel)", "seq_cst)"},
@@ -101,14 +92,11 @@ std::set<std::pair<std::string, std::uint32_t>> lines_with_orders() {
 
 struct Totals {
   int missed = 0;
-  int explained = 0;
-  int unexplained = 0;
+  int unseen = 0;
 
   void count_unseen(std::string_view file, std::uint32_t line) {
-    const std::string code = lines_of(file).at(line - 1);
-    const bool known = is_explained(file, code);
-    ++(known ? explained : unexplained);
-    std::cout << (known ? "explained" : "UNEXPLAINED: " + code) << '\n';
+    ++unseen;
+    std::cout << "UNSEEN: " << lines_of(file).at(line - 1) << '\n';
   }
 };
 
@@ -148,9 +136,8 @@ bool weaken_each(const Models& models, double times, std::string_view filter) {
     std::cout << file << ':' << line << " is in no model: ";
     totals.count_unseen(file, line);
   }
-  std::cout << totals.missed << " caught, " << totals.explained << " explained, " << totals.unexplained
-            << " unexplained\n";
-  return totals.unexplained == 0 && totals.missed + totals.explained > 0;
+  std::cout << totals.missed << " caught, " << totals.unseen << " unseen\n";
+  return totals.unseen == 0 && totals.missed > 0;
 }
 
 }  // namespace creel::model

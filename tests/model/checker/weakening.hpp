@@ -9,7 +9,7 @@
 namespace creel::model {
 
 /// Weakens each order by one step, in the files whose paths contain `filter`, and prints which model misses
-/// it. True if each order is missed by a model or explained in unseen_orders.txt.
+/// it. True if some model misses each order.
 [[nodiscard]] bool weaken_each(const std::vector<const Model*>& models, double times,
                                std::string_view filter);
 
