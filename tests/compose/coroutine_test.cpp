@@ -12,8 +12,6 @@
 namespace creel::test {
 namespace {
 
-int one() { return 1; }
-
 Future<int> plus_one(Future<int> input) { co_return co_await input + 1; }
 
 Future<bool> visit(Executor& pool) {

@@ -15,6 +15,8 @@
 
 namespace creel::test {
 
+inline int one() { return 1; }
+
 using namespace std::chrono_literals;
 
 /// A chain this long overflows the stack if it takes a frame for each link.

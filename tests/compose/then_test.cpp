@@ -12,7 +12,6 @@
 namespace creel::test {
 namespace {
 
-int one() { return 1; }
 int increment(int value) { return value + 1; }
 
 TEST(Promise, GivesAValueAnErrorOrAReference) {

@@ -23,7 +23,6 @@ std::vector<Future<T>> futures_of(std::vector<Promise<T>>& promises) {
   return futures;
 }
 
-int one() { return 1; }
 int fail() { boom(); }
 
 // A task that ends only when it is asked to stop.

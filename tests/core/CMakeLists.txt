@@ -1,10 +1,9 @@
 creel_add_test(core_test LIBRARIES creel-test-support SOURCES
   suites.cpp admission_test.cpp blocking_test.cpp frozen_test.cpp future_test.cpp options_test.cpp order_test.cpp
   process_test.cpp saturation_test.cpp shutdown_test.cpp sizes_test.cpp task_test.cpp thread_test.cpp)
-# One unoptimised translation unit is several times cheaper to build. The library itself is built as usual.
+# Unoptimised, these are several times cheaper to build. The library itself is built as usual.
 target_compile_options(core_test PRIVATE -O0)
-set_target_properties(core_test PROPERTIES
-  DISABLE_PRECOMPILE_HEADERS ON UNITY_BUILD ${CREEL_PRECOMPILE_GTEST} UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(core_test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
 
 # A program of its own, since it stands between creel and the system.
 creel_add_test(resources_test LIBRARIES creel-test-support SOURCES

@@ -22,10 +22,6 @@ target_compile_definitions(creel-modelled PRIVATE CREEL_WITH_MOODYCAMEL)
 
 add_library(creel-scenarios OBJECT admission_models.cpp compose_models.cpp future_models.cpp litmus_models.cpp
   order_models.cpp queue_models.cpp strand_models.cpp worker_models.cpp)
-# clang-tidy needs a command for each file.
-if(NOT CMAKE_EXPORT_COMPILE_COMMANDS)
-  set_target_properties(creel-scenarios PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-endif()
 
 foreach(target creel-modelled creel-scenarios)
   creel_model_options(${target})
@@ -36,6 +32,8 @@ endforeach()
 add_executable(creel-models checker/hooks.cpp checker/machine.cpp checker/main.cpp checker/memory.cpp
   checker/sites.cpp checker/weakening.cpp)
 creel_model_options(creel-models)
+# Relacy's macros would reach the other files.
+set_target_properties(creel-models PROPERTIES UNITY_BUILD OFF)
 target_include_directories(creel-models SYSTEM PRIVATE ${CREEL_RELACY_INCLUDE_DIR})
 target_compile_definitions(creel-models PRIVATE CREEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(creel-models PRIVATE -O2)

@@ -20,7 +20,7 @@ std::string_view trim(std::string_view text) {
   return text.substr(0, text.find_last_not_of(blanks) + 1);
 }
 
-std::string quoted(std::string_view text) { return std::string("'").append(text).append("'"); }
+std::string in_quotes(std::string_view text) { return std::string("'").append(text).append("'"); }
 
 // The position of the '}' that closes the '{' before `text`.
 std::size_t closing_brace(std::string_view text) {
@@ -41,7 +41,7 @@ std::ptrdiff_t placeholder_count(const YamlNode& node) {
 }  // namespace
 
 void Value::expected(std::string_view expected) const {
-  entry_->refuse(quoted(text()) + " is not " + std::string(expected));
+  entry_->refuse(in_quotes(text()) + " is not " + std::string(expected));
 }
 
 std::string Value::expand(std::string_view text) const {
@@ -101,21 +101,21 @@ bool Value::boolean() const {
 std::int64_t Value::to_integer(std::string_view text) const {
   const std::string_view digits = text.substr(text.starts_with('+') || text.starts_with('-') ? 1 : 0);
   if (digits.empty() || digits.find_first_not_of("0123456789") != std::string_view::npos) {
-    entry_->refuse(quoted(text) + " is not a whole number in plain digits");
+    entry_->refuse(in_quotes(text) + " is not a whole number in plain digits");
   }
   if (digits.size() > 1 && digits.starts_with('0')) {
-    entry_->refuse(quoted(text) + " could be octal or decimal; drop the leading 0");
+    entry_->refuse(in_quotes(text) + " could be octal or decimal; drop the leading 0");
   }
   std::int64_t number = 0;
   if (std::from_chars(digits.begin(), digits.end(), number).ec != std::errc{}) {
-    entry_->refuse(quoted(text) + " is too large");
+    entry_->refuse(in_quotes(text) + " is too large");
   }
   return text.starts_with('-') ? -number : number;
 }
 
 std::size_t Value::to_count(std::string_view text) const {
   const std::int64_t number = to_integer(text);
-  if (number < 0) entry_->refuse(quoted(text) + " is negative");
+  if (number < 0) entry_->refuse(in_quotes(text) + " is negative");
   return static_cast<std::size_t>(number);
 }
 
@@ -150,7 +150,7 @@ std::size_t Value::bytes() const {
   for (const std::string prefix : {"", "k", "m", "g"}) {
     if (digits > 0 && (unit == prefix || unit == prefix + "b" || unit == prefix + "ib")) {
       const std::size_t number = to_count(size.substr(0, digits));
-      if (number > (unlimited / 2) >> shift) entry_->refuse(quoted(size) + " is too large");
+      if (number > (unlimited / 2) >> shift) entry_->refuse(in_quotes(size) + " is too large");
       return number << shift;
     }
     shift += 10;
