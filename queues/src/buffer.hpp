@@ -19,24 +19,24 @@ extern "C" [[gnu::weak]] void AnnotateIgnoreReadsEnd(const char* file, int line)
 
 namespace creel::queues {
 
-/// A moodycamel ConcurrentQueue with one producer, and that producer's token. It keeps its blocks until it
-/// dies.
+/// A moodycamel ConcurrentQueue of one block, and the token of its one producer.
 template <Item T>
 class Buffer {
  public:
-  /// It holds this many items in one allocation. More make a lane's changes of buffer rarer; fewer keep a
-  /// lane small, and let its producer get clear of the consumers sooner.
-  static constexpr std::size_t block_size = std::max(sync::segment_slots / 2, 2U);
+  /// More make a lane's changes of buffer rarer; fewer keep a lane small, and let its producer get clear of
+  /// the consumers sooner.
+  static constexpr std::size_t capacity = std::max(sync::segment_slots / 2, 2U);
 
   /// Throws std::bad_alloc.
   Buffer() {
     if (!token_.valid()) throw std::bad_alloc();
   }
 
-  /// False, without calling `fill`, if there is no memory. One call at a time.
+  /// One call at a time. Fails, without calling `fill`, only at the start of the block: if the constructor
+  /// got no memory for it, or while a `try_take` of any earlier item has yet to finish.
   template <class Fill>
   [[nodiscard, gnu::always_inline]] bool put(Fill& fill) noexcept {
-    return items_.enqueue(token_, Element(fill));
+    return items_.try_enqueue(token_, Element(fill));
   }
 
   /// May miss an item.
@@ -51,9 +51,6 @@ class Buffer {
     return found;
   }
 
-  /// For the producer, whose own tail is never out of date: true proves that each item has its taker.
-  [[nodiscard]] bool drained() const noexcept { return items_.size_approx() == 0; }
-
  private:
   static constexpr std::size_t prefetch_distance = 8;
 
@@ -64,7 +61,6 @@ class Buffer {
     explicit Element(Fill& fill) noexcept
         : order{&fill, [](const void* f, T& to) { (*static_cast<const Fill*>(f))(to); }} {}
     Element(Element&& from) noexcept : item() {
-      sync::note_acquire(this);
       from.order.call(from.order.fill, item);
       sync::note_release(this);
       sync::prefetch_for_write(this + prefetch_distance);
@@ -82,7 +78,6 @@ class Buffer {
     Receiver& operator=(Element&& element) noexcept {
       sync::note_acquire(&element);
       element.item.move_to(out);
-      sync::note_release(&element);
       __builtin_prefetch(&element + prefetch_distance);
       return *this;
     }
@@ -90,7 +85,7 @@ class Buffer {
 
   struct Traits : moodycamel::ConcurrentQueueDefaultTraits {
     // NOLINTBEGIN(readability-identifier-naming)
-    static constexpr std::size_t BLOCK_SIZE = block_size;
+    static constexpr std::size_t BLOCK_SIZE = capacity;
     static constexpr std::size_t EXPLICIT_INITIAL_INDEX_SIZE = 2;
     // A flag for each item, which is set by a plain store, in place of a counter for the block.
     static constexpr std::size_t EXPLICIT_BLOCK_EMPTY_COUNTER_THRESHOLD = BLOCK_SIZE;
@@ -98,7 +93,7 @@ class Buffer {
     // NOLINTEND(readability-identifier-naming)
   };
 
-  moodycamel::ConcurrentQueue<Element, Traits> items_{0};
+  moodycamel::ConcurrentQueue<Element, Traits> items_{capacity};
   moodycamel::ProducerToken token_{items_};
 };
 

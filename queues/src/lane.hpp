@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <new>
 #include <utility>
 
@@ -50,9 +51,9 @@ class Lane {
   template <class Fill>
   [[nodiscard, gnu::always_inline]] bool push(Fill& fill) noexcept {
     const std::uint64_t ticket = stored_.load(sync::relaxed);
-    if (ticket % run_length == 0 && !begin_run(ticket / run_length)) [[unlikely]]
+    if (!(ticket % run_length != 0 ? last_->buffer.put(fill) : begin_run(ticket / run_length, fill)))
+        [[unlikely]]
       return false;
-    if (!last_->buffer.put(fill)) return false;
     stored_.store(ticket + 1, sync::release);  // The run and the item, to `pop`.
     return true;
   }
@@ -80,24 +81,35 @@ class Lane {
   }
 
  private:
-  static constexpr std::uint64_t run_length = Buffer<T>::block_size;
+  static constexpr std::uint64_t run_length = Buffer<T>::capacity;
 
-  // Takes the oldest buffer if the consumers have finished with it, and otherwise adds one before it.
-  [[gnu::noinline]] bool begin_run(std::uint64_t number) noexcept try {
-    if (last_ != nullptr && last_->number.load(sync::relaxed) == number)
-      return true;  // Its first put failed.
-    Run* const oldest = last_ != nullptr ? last_->next.load(sync::relaxed) : nullptr;
-    if (oldest != nullptr && oldest->buffer.drained()) {
-      oldest->number.store(number, sync::relaxed);
-      last_ = oldest;
-      return true;
+  // Puts the item into the oldest buffer that is free, or else into a new one. Going past those that a
+  // stopped consumer holds keeps the ring from growing meanwhile.
+  template <class Fill>
+  [[gnu::noinline]] bool begin_run(std::uint64_t number, Fill fill) noexcept {
+    const std::uint64_t oldest_with_tickets = head_.load(sync::relaxed) / run_length;
+    for (Run* run = last_; run != nullptr;) {
+      run = run->next.load(sync::relaxed);
+      if (run->number.load(sync::relaxed) >= oldest_with_tickets) break;
+      if (run->buffer.put(fill)) {
+        run->number.store(number, sync::relaxed);
+        last_ = run;
+        return true;
+      }
+      if (run == last_) break;
     }
-    auto* const fresh = new Run;
-    fresh->number.store(number, sync::relaxed);
-    fresh->next.store(oldest != nullptr ? oldest : fresh, sync::relaxed);
+    return add_run(number, fill);
+  }
+
+  template <class Fill>
+  bool add_run(std::uint64_t number, Fill& fill) noexcept try {
+    auto run = std::make_unique_for_overwrite<Run>();
+    if (!run->buffer.put(fill)) return false;
+    run->number.store(number, sync::relaxed);
+    run->next.store(last_ != nullptr ? last_->next.load(sync::relaxed) : run.get(), sync::relaxed);
     // Release: the new run, to a consumer that is looking for an older one.
-    (last_ != nullptr ? last_->next : found_).store(fresh, sync::release);
-    last_ = fresh;
+    (last_ != nullptr ? last_->next : found_).store(run.get(), sync::release);
+    last_ = run.release();
     return true;
   } catch (const std::bad_alloc&) {
     return false;

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <memory>
+#include <thread>
 
 #include "suites.hpp"
 #include "system.hpp"
@@ -96,6 +98,38 @@ TEST_P(EveryQueue, C4_ThousandsOfPoolLifetimesLeaveNothing) {
   // The process's table of submitting threads may have grown by a block.
   EXPECT_LE(live_blocks(), before + 1);
   EXPECT_TRUE(eventually([&] { return thread_count() <= threads; }));
+}
+
+TEST_P(RoomyQueue, AWorkerThatStopsWhileItTakesATaskMakesNoQueueGrow) {
+  struct Sticky {
+    Gate* gate;
+    std::thread::id submitter = std::this_thread::get_id();
+
+    explicit Sticky(Gate& held_at) : gate(&held_at) {}
+    Sticky(Sticky&& other) noexcept : gate(other.gate), submitter(other.submitter) {
+      if (std::this_thread::get_id() != submitter) gate->pass();
+    }
+    void operator()() const {}
+  };
+  Options options = sized(2, 2);
+  options.prestart = true;
+  Gate gate;
+  std::atomic<std::size_t> ran = 0;
+  Executor pool(options);
+  const auto trickle = [&](std::size_t batches) {
+    for (; batches > 0; --batches) {
+      const std::size_t goal = ran + 64;
+      for (int i = 0; i < 64; ++i) pool.execute([&ran] { ++ran; });
+      while (ran < goal) sync::yield();
+    }
+  };
+  pool.execute(Sticky(gate));
+  gate.await(1);
+  trickle(40);
+  const std::size_t before = allocations();
+  trickle(200);
+  EXPECT_EQ(allocations(), before);
+  gate.open();
 }
 
 TEST_P(EveryQueue, C12_ShortLivedSubmittersLeaveNothing) {

@@ -187,6 +187,23 @@ TEST_P(Contract, SiftShowsTheOldestFirstAndKeepsTheOrderOfTheRest) {
   EXPECT_THAT(drain(), ElementsAre(0, 4, 6, 7));
 }
 
+TEST_P(Contract, SiftsThatKeepEverythingStarveNoProducer) {
+  constexpr std::size_t early = 300;
+  constexpr std::size_t late = 3000;
+  expect_items(early + 1 + late);
+  push_all(0, early);
+  std::jthread([&] { push_all(early, early + 1); }).join();
+  push_all(early + 1, early + 1 + late);
+  Parcel parcel{};
+  std::size_t taken = 0;
+  do {
+    if (taken++ % 100 == 0) queue->sift([](Parcel& /*shown*/) { return Sift::keep; });
+    ASSERT_TRUE(consumer.pop(parcel));
+  } while (parcel.deliver() != early);
+  EXPECT_LE(taken, 2 * early);
+  drain();
+}
+
 TEST_P(Contract, ProducersConsumersASifterAndACloseLoseAndDoubleNothing) {
   constexpr std::size_t each = scaled(30'000);
   expect_items(3 * each);

@@ -1,7 +1,7 @@
 #pragma once
 
-// Stands in for moodycamel's queue with one producer, whose fences the checker cannot run. It promises no more
-// than that does: items come out in order, a dequeue may miss an item, and the size may be out of date.
+// Stands in for moodycamel's queue of one block and one producer, whose fences the checker cannot run. It promises no more
+// than that does: items come out in order, a dequeue may miss an item, and the block is reused once it is empty.
 
 #include <array>
 #include <cstddef>
@@ -30,10 +30,11 @@ class ConcurrentQueue {
  public:
   explicit ConcurrentQueue(std::size_t /*capacity*/) noexcept {}
 
-  bool enqueue(const ProducerToken& /*token*/, T&& item) noexcept {
+  bool try_enqueue(const ProducerToken& /*token*/, T&& item) noexcept {
     const std::size_t tail = tail_.load(relaxed);
-    if (creel::sync::per_thread<Shortage>().of_blocks) return false;
-    ::new (slots_.at(tail).bytes) T(std::move(item));
+    if (tail == 0 && creel::sync::per_thread<Shortage>().of_blocks) return false;
+    if (tail % Traits::BLOCK_SIZE == 0 && emptied_.load(creel::sync::acquire) != tail) return false;
+    ::new (slots_[tail % Traits::BLOCK_SIZE].bytes) T(std::move(item));
     tail_.store(tail + 1, creel::sync::release);
     return true;
   }
@@ -42,14 +43,9 @@ class ConcurrentQueue {
   bool try_dequeue_from_producer(const ProducerToken& /*token*/, Out& out) noexcept {
     std::size_t head = head_.load(relaxed);
     if (head >= tail_.load(creel::sync::acquire) || !head_.compare_exchange(head, head + 1, relaxed)) return false;
-    out = std::move(*std::launder(reinterpret_cast<T*>(slots_[head].bytes)));
+    out = std::move(*std::launder(reinterpret_cast<T*>(slots_[head % Traits::BLOCK_SIZE].bytes)));
+    emptied_.fetch_add(1, creel::sync::release);
     return true;
-  }
-
-  [[nodiscard]] std::size_t size_approx() const noexcept {
-    const std::size_t tail = tail_.load(relaxed);
-    const std::size_t head = head_.load(relaxed);
-    return tail > head ? tail - head : 0;
   }
 
  private:
@@ -61,7 +57,8 @@ class ConcurrentQueue {
 
   creel::sync::Atomic<std::size_t> head_;
   creel::sync::Atomic<std::size_t> tail_;
-  std::array<Slot, 24> slots_;  // Never reused, and more than any model needs.
+  creel::sync::Atomic<std::size_t> emptied_;
+  std::array<Slot, Traits::BLOCK_SIZE> slots_;
 };
 
 }  // namespace moodycamel
