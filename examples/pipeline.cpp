@@ -1,8 +1,10 @@
 // A pipeline of coroutines: each document is fetched on an I/O pool and indexed on a CPU pool. No thread
 // waits for another, and one document that fails does not spoil the rest.
 
+#include <algorithm>
 #include <chrono>
 #include <cstddef>
+#include <functional>
 #include <iostream>
 #include <iterator>
 #include <sstream>
@@ -46,9 +48,8 @@ creel::Future<std::ptrdiff_t> index_all(creel::Executor& io, creel::Executor& cp
   std::vector<creel::Future<std::ptrdiff_t>> counts;
   for (int id = 1; id <= documents; ++id) counts.push_back(index_one(io, cpu, id));
 
-  std::ptrdiff_t total = 0;
-  for (const std::ptrdiff_t count : co_await creel::when_all(std::move(counts))) total += count;
-  co_return total;
+  const std::vector<std::ptrdiff_t> words = co_await creel::when_all(std::move(counts));
+  co_return std::ranges::fold_left(words, std::ptrdiff_t{0}, std::plus());
 }
 
 }  // namespace

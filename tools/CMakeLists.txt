@@ -1,3 +1,7 @@
+# Not JsonCpp's CMake package, whose Debian build asks for policies that CMake 4 has dropped.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CreelJsonCpp REQUIRED IMPORTED_TARGET jsoncpp)
+
 find_package(nlohmann_json 3 REQUIRED)
 
 add_subdirectory(results)

@@ -111,11 +111,9 @@ TEST_P(RoomyQueue, AWorkerThatStopsWhileItTakesATaskMakesNoQueueGrow) {
     }
     void operator()() const {}
   };
-  Options options = sized(2, 2);
-  options.prestart = true;
-  Gate gate;
   std::atomic<std::size_t> ran = 0;
-  Executor pool(options);
+  Executor pool(sized(2, 2));
+  Gate gate;
   const auto trickle = [&](std::size_t batches) {
     for (; batches > 0; --batches) {
       const std::size_t goal = ran + 64;
@@ -123,13 +121,19 @@ TEST_P(RoomyQueue, AWorkerThatStopsWhileItTakesATaskMakesNoQueueGrow) {
       while (ran < goal) sync::yield();
     }
   };
-  pool.execute(Sticky(gate));
+  {
+    // Straight from another task, so that the worker that stops is not the searcher.
+    Gate before;
+    hold(pool, before, 2);
+    pool.execute(Sticky(gate));
+  }
   gate.await(1);
   trickle(40);
   const std::size_t before = allocations();
   trickle(200);
   EXPECT_EQ(allocations(), before);
   gate.open();
+  pool.wait_idle();
 }
 
 TEST_P(EveryQueue, C12_ShortLivedSubmittersLeaveNothing) {

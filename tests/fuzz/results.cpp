@@ -7,7 +7,7 @@
 void creel::fuzz::check_input(std::string_view input) {
   try {
     const std::string html = report::benchmark_page(results::parse_results(input)).html();
-    require(html.find("<i>") == std::string::npos, "the seeds' markup stays text");
+    require(!html.contains("<i>"), "the seeds' markup stays text");
   } catch (const results::ResultsError& error) {
     require_one_line(error);
   }

@@ -9,7 +9,7 @@ unset "${!GIT_@}"
 mkdir tools
 cp "$script" tools/
 cat > CMakeLists.txt << TEXT
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(fake NONE)
 file(MAKE_DIRECTORY \${PROJECT_BINARY_DIR}/bin)
 add_custom_target(creel-bench cp \${PROJECT_SOURCE_DIR}/bench bin/creel-bench)

@@ -1,7 +1,5 @@
 get_property(libraries GLOBAL PROPERTY CREEL_LIBRARIES)
 list(JOIN libraries " " libraries)
-# The archive under test is compiled file by file, as a user's is.
-set_target_properties(creel PROPERTIES UNITY_BUILD OFF)
 
 foreach(way find_package pkg_config add_subdirectory fetch_content deb tarball headers thread_sanitizer
             address_sanitizer)

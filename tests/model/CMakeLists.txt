@@ -25,7 +25,8 @@ add_library(creel-scenarios OBJECT admission_models.cpp compose_models.cpp futur
 
 foreach(target creel-modelled creel-scenarios)
   creel_model_options(${target})
-  target_compile_options(${target} PRIVATE -O1 -fsanitize=thread -fno-builtin-memcpy
+  # Inlining would triple the time to compile.
+  target_compile_options(${target} PRIVATE -O1 -fno-inline -fsanitize=thread -fno-builtin-memcpy
     $<$<CXX_COMPILER_ID:GNU>:-include${CMAKE_CURRENT_SOURCE_DIR}/shadow/copies.hpp>)
 endforeach()
 
@@ -33,7 +34,7 @@ add_executable(creel-models checker/hooks.cpp checker/machine.cpp checker/main.c
   checker/sites.cpp checker/weakening.cpp)
 creel_model_options(creel-models)
 # Relacy's macros would reach the other files.
-set_target_properties(creel-models PROPERTIES UNITY_BUILD OFF)
+set_source_files_properties(checker/machine.cpp checker/memory.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_include_directories(creel-models SYSTEM PRIVATE ${CREEL_RELACY_INCLUDE_DIR})
 target_compile_definitions(creel-models PRIVATE CREEL_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_compile_options(creel-models PRIVATE -O2)

@@ -201,6 +201,19 @@ const Model shards_kept("order/sharded_kept", 500, [] {
   require(shards.queue.size() > 0, "the item is counted");
 });
 
+// A push from within a push leaves by the side, and not by a lane's head.
+const Model shards_nested("order/sharded_nested", 1000, [] {
+  Shards shards(std::size_t{1});
+  const Actor owner([&] {
+    static_cast<void>(shards.push(0, {}, [&] {
+      static_cast<void>(shards.push(1));
+      shards.consume(1);
+    }));
+  });
+  dawdle();
+  require(shards.queue.size() <= 2, "the size does not fall below zero");
+});
+
 const Model shards_void("order/sharded_void", 500, [] {
   Shards shards(std::size_t{1});
   const auto push = [&] {

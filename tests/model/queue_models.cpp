@@ -186,6 +186,22 @@ const Model shards_order("sharded/order", 1000, [] {
   consume();
 });
 
+// The search for the oldest run begins at the newest, and so meets a buffer that is being added.
+const Model shards_grow("sharded/grow", 500, [] {
+  Shards shards(std::size_t{1});
+  sync::Latch full;
+  const Actor producer([&] {
+    for (std::uint32_t i = 0; i < 7; ++i) {
+      if (i == 4) shards.consume(2);
+      if (i == 6) full.open();
+      static_cast<void>(shards.push(i));
+    }
+  });
+  full.wait();
+  dawdle();
+  shards.consume(7);
+});
+
 // The core of retirement: a recheck that finds no claim under way has seen every claim that went by the old
 // rule.
 const Model tickets_recheck("tickets/recheck", 4000, [] {

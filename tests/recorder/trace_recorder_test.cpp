@@ -38,7 +38,8 @@ class TraceRecorderTest : public testing::Test {
       double cpu = 0;
       double blocked = 0;
       if (line.starts_with('#') || line.starts_with("arrival_us,")) continue;
-      std::sscanf(line.c_str(), "%*f,%lf,%lf", &cpu, &blocked);
+      char comma = 0;
+      std::istringstream(line.substr(line.find(',') + 1)) >> cpu >> comma >> blocked;  // Zero where empty.
       result.push_back({Duration(cpu), Duration(blocked), line.substr(line.rfind(',') + 1)});
     }
     return result;

@@ -60,7 +60,7 @@ TEST(Statistics, LargeSamplesDoNotOverflow) {
 // The share of growing samples whose interval misses the true median at some size.
 double share_ever_wrong(Estimate (*estimator)(std::span<const double>, Risk)) {
   constexpr int trials = 200;
-  std::mt19937 random(1);
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed): the test must repeat.
   std::cauchy_distribution<double> noise;
   int wrong = 0;
   for (int trial = 0; trial < trials; ++trial) {

@@ -34,6 +34,7 @@ struct Outcome {
 
 Outcome shell(const std::string& command) {
   Outcome outcome;
+  // NOLINTNEXTLINE(bugprone-command-processor): the commands are the test's own.
   if (std::FILE* pipe = popen((command + " 2>&1").c_str(), "r")) {
     for (int c = 0; (c = std::fgetc(pipe)) != EOF;) outcome.output += static_cast<char>(c);
     outcome.status = pclose(pipe);

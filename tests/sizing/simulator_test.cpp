@@ -21,8 +21,8 @@ std::vector<Job> sleepers(std::size_t count, Duration gap, Duration blocked) {
 // The share of arrivals that find all servers busy and leave, at this offered load.
 double erlang_b(std::size_t servers, double offered) {
   double blocking = 1;
-  for (double k = 1; k <= static_cast<double>(servers); ++k) {
-    blocking = offered * blocking / (k + offered * blocking);
+  for (std::size_t k = 1; k <= servers; ++k) {
+    blocking = offered * blocking / (static_cast<double>(k) + offered * blocking);
   }
   return blocking;
 }

@@ -1,8 +1,6 @@
 add_executable(creel-stress
   faults.cpp flood.cpp ledger.cpp main.cpp meeting.cpp mixed.cpp offer.cpp plan.cpp relay.cpp services.cpp verdict.cpp)
 creel_compile_options(creel-stress)
-# Each kind of round has private functions of the same names.
-set_target_properties(creel-stress PROPERTIES UNITY_BUILD OFF)
 target_include_directories(creel-stress PRIVATE ${PROJECT_SOURCE_DIR}/tests)
 target_link_libraries(creel-stress PRIVATE creel::creel)
 # faults.cpp stands between the library and each of these.

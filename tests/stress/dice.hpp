@@ -25,7 +25,7 @@ class Dice {
   }
   /// From 1 to `most`, with every order of magnitude as likely as another.
   std::uint64_t scale(std::uint64_t most) noexcept {
-    return between(1, most >> between(0, std::bit_width(most) - 1U));
+    return between(1, most >> between(0, static_cast<std::uint64_t>(std::bit_width(most)) - 1));
   }
   /// Never true for odds of 0.
   bool one_in(std::uint64_t odds) noexcept { return odds != 0 && next() % odds == 0; }

@@ -36,7 +36,7 @@ namespace creel::stress {
 namespace {
 
 // Relaxed throughout: any stronger order would hide a race in the pool from ThreadSanitizer.
-constexpr auto relaxed = std::memory_order_relaxed;
+using std::memory_order::relaxed;
 
 thread_local bool is_sheltered = false;
 std::atomic<std::uint64_t> draws;

@@ -21,7 +21,7 @@ struct Tick {
   bool in_order;
 };
 
-void adjust(Plan& plan) {
+void adjust_flood(Plan& plan) {
   plan.tasks = plan.dice.between(1, plan.largest_flood);
   plan.options.on_saturation = plan.dice.pick({Saturation::block, Saturation::caller_runs});
   // A thread switch for each task would take most of the run's time.
@@ -41,7 +41,7 @@ void submit_until_taken(Executor& pool, const Plan& plan, Priority priority, Tic
   }
 }
 
-std::uint64_t play(Plan& plan) {
+std::uint64_t play_flood(Plan& plan) {
   const std::size_t each = plan.tasks / plan.submitters + 1;
   const std::size_t resize_every = plan.dice.one_in(3) ? each / 16 + 1 : unlimited;
   const bool lone_worker = (resize_every == unlimited ? plan.options.max_size : plan.most_workers) == 1;
@@ -73,6 +73,6 @@ std::uint64_t play(Plan& plan) {
 
 }  // namespace
 
-const Round flood{"flood", adjust, play};
+const Round flood{"flood", adjust_flood, play_flood};
 
 }  // namespace creel::stress

@@ -34,7 +34,7 @@ std::size_t guests_of(const Options& options) {
   return grows ? options.max_size : std::max<std::size_t>(options.core_size, 1);
 }
 
-void adjust(Plan& plan) {
+void adjust_meeting(Plan& plan) {
   plan.tasks = plan.dice.scale(600);
   plan.options.on_saturation = Saturation::block;
   plan.submitters = std::min(plan.submitters, guests_of(plan.options));
@@ -43,7 +43,7 @@ void adjust(Plan& plan) {
 
 // The submitters wait at the barrier too, so no later submit comes to the help of a stranded task: the round
 // hangs.
-std::uint64_t play(Plan& plan) {
+std::uint64_t play_meeting(Plan& plan) {
   const std::size_t guests = guests_of(plan.options);
   const std::uint64_t slow = plan.dice.pick({0U, 1U, 4U});
   Barrier barrier(guests + plan.submitters);
@@ -64,6 +64,6 @@ std::uint64_t play(Plan& plan) {
 
 }  // namespace
 
-const Round meeting{"meeting", adjust, play};
+const Round meeting{"meeting", adjust_meeting, play_meeting};
 
 }  // namespace creel::stress

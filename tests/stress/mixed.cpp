@@ -13,7 +13,7 @@
 namespace creel::stress {
 namespace {
 
-constexpr auto relaxed = std::memory_order_relaxed;
+using std::memory_order::relaxed;
 
 /// How often the round does each thing, as odds for each task. 0 is never.
 struct Habits {
@@ -229,13 +229,13 @@ class Mixed final : private Work {
   Stats last_stats_;
 };
 
-void adjust(Plan& plan) {
+void adjust_mixed(Plan& plan) {
   plan.tasks = plan.dice.scale(8000);
   if (plan.dice.one_in(6)) plan.options.on_saturation = Mixed::handle;
 }
 
 }  // namespace
 
-const Round mixed{"mixed", adjust, [](Plan& plan) { return Mixed(plan).play(); }};
+const Round mixed{"mixed", adjust_mixed, [](Plan& plan) { return Mixed(plan).play(); }};
 
 }  // namespace creel::stress

@@ -27,6 +27,7 @@ struct alignas(Alignment) Large : Small {
   Large(Large&& other)
       : Small(other.move_throws ? throw MoveError() : static_cast<Small&&>(other)), filling(other.filling) {}
 
+  // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): it wraps that one.
   std::uint64_t operator()() const {
     check(reinterpret_cast<std::uintptr_t>(this) % Alignment == 0, "a callable is aligned");
     for (const std::uint64_t word : filling) check(word == filling.front(), "a callable stays intact");

@@ -11,7 +11,7 @@ std::size_t room_of(const Options& options) {
   return options.max_size + std::min<std::size_t>(options.queue.capacity(), 64);
 }
 
-void adjust(Plan& plan) {
+void adjust_relay(Plan& plan) {
   plan.tasks = plan.dice.scale(2000);
   plan.options.on_saturation = Saturation::abort;
   plan.submitters = std::min(plan.submitters, room_of(plan.options));
@@ -19,7 +19,7 @@ void adjust(Plan& plan) {
 }
 
 // Each submitter gets its oldest future and at once submits again, so the pool is as full as it may be.
-std::uint64_t play(Plan& plan) {
+std::uint64_t play_relay(Plan& plan) {
   const std::size_t window = room_of(plan.options) / plan.submitters;
   const std::uint64_t slow = plan.dice.pick({0U, 2U, 32U});
   const std::unique_ptr<Executor> pool = make_pool(plan);
@@ -41,6 +41,6 @@ std::uint64_t play(Plan& plan) {
 
 }  // namespace
 
-const Round relay{"relay", adjust, play};
+const Round relay{"relay", adjust_relay, play_relay};
 
 }  // namespace creel::stress

@@ -17,7 +17,7 @@ namespace creel::stress {
 namespace {
 
 using Clock = std::chrono::steady_clock;
-constexpr auto relaxed = std::memory_order_relaxed;
+using std::memory_order::relaxed;
 
 class Services {
  public:
@@ -199,10 +199,10 @@ class Services {
   std::unique_ptr<Scheduler> scheduler_;
 };
 
-void adjust(Plan& plan) { plan.tasks = plan.dice.scale(3000); }
+void adjust_services(Plan& plan) { plan.tasks = plan.dice.scale(3000); }
 
 }  // namespace
 
-const Round services{"services", adjust, [](Plan& plan) { return Services(plan).play(); }};
+const Round services{"services", adjust_services, [](Plan& plan) { return Services(plan).play(); }};
 
 }  // namespace creel::stress

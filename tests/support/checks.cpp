@@ -11,7 +11,7 @@ testing::AssertionResult shows(const Executor& pool, const std::string& fields) 
   const std::string stats = ' ' + testing::PrintToString(pool.stats()) + ' ';
   std::istringstream words(fields);
   for (std::string word; words >> word;) {
-    if (stats.find(' ' + word + ' ') == std::string::npos) {
+    if (!stats.contains(' ' + word + ' ')) {
       return testing::AssertionFailure() << "no " << word << " in" << stats;
     }
   }

@@ -1,7 +1,8 @@
-#include <fmt/core.h>
 
 #include "tools/advice/output.hpp"
 #include "tools/advice/wording.hpp"
+
+#include <format>
 
 namespace creel::advice {
 namespace {
@@ -22,7 +23,7 @@ report::LineChart chart(const Figure& figure, const std::vector<SizePoint>& by_s
                         std::size_t chosen_max) {
   report::LineChart result{figure.title, {"max_size"}, {figure.unit}};
   report::Line at_load{"1x the load"};
-  report::Line at_headroom{fmt::format("{:g}x the load", headroom)};
+  report::Line at_headroom{std::format("{:g}x the load", headroom)};
   report::Line goal{.name = "Goal", .dashed = true};
   for (const SizePoint& point : by_size) {
     const auto max = static_cast<double>(point.max);
@@ -30,7 +31,7 @@ report::LineChart chart(const Figure& figure, const std::vector<SizePoint>& by_s
     at_headroom.points.push_back({max, figure.of(point.at_headroom)});
     goal.points.push_back({max, figure.limit});
     if (point.max == chosen_max)
-      result.marked = {fmt::format("Chosen: {}", point.max), at_headroom.points.back()};
+      result.marked = {std::format("Chosen: {}", point.max), at_headroom.points.back()};
   }
   result.lines = {at_load, goal};
   if (headroom != 1) result.lines.insert(result.lines.begin() + 1, at_headroom);
@@ -43,7 +44,7 @@ void add_recommendation(const Advice& advice, const Recommendation& chosen,
   for (const std::string& line : reasons(advice, chosen)) page.paragraph(line);
 
   page.heading("Other sizes");
-  page.paragraph(fmt::format("Each of these pools has capacity {}.", chosen.sizes.capacity));
+  page.paragraph(std::format("Each of these pools has capacity {}.", chosen.sizes.capacity));
   for (const Figure& figure :
        {Figure{"Latency p99", "ms", [](const Outcome& o) { return milliseconds(o.latency.p99); },
                milliseconds(advice.goal.p99)},

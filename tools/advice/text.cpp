@@ -1,6 +1,6 @@
-#include <fmt/core.h>
 
 #include <algorithm>
+#include <format>
 
 #include "tools/advice/output.hpp"
 #include "tools/advice/wording.hpp"
@@ -8,7 +8,7 @@
 namespace creel::advice {
 namespace {
 
-std::string fact(const char* label, const std::string& text) { return fmt::format("{:<9}{}\n", label, text); }
+std::string fact(const char* label, const std::string& text) { return std::format("{:<9}{}\n", label, text); }
 
 std::string paragraph(const std::vector<std::string>& lines) {
   std::string text;
@@ -24,7 +24,7 @@ std::string paragraph(const report::Table& table) {
     const std::size_t width = std::ranges::max(cells, {}, &std::string::size).size();
     for (std::size_t i = 0; i < cells.size(); ++i) {
       lines[i] +=
-          column == 0 ? fmt::format("{:<{}}", cells[i], width) : fmt::format("  {:>{}}", cells[i], width);
+          column == 0 ? std::format("{:<{}}", cells[i], width) : std::format("  {:>{}}", cells[i], width);
     }
   }
   return paragraph(lines);
@@ -36,10 +36,10 @@ std::string to_text(const Prediction& prediction) {
   const sizing::Outcome& outcome = prediction.outcome;
   return fact("Load", describe(prediction.demand)) + fact("Machine", describe(prediction.machine)) +
          fact("Pool", describe(prediction.options)) + '\n' +
-         fact("Tasks", fmt::format("{} accepted, {} rejected, {} dropped, {} run by the caller; {} never ran",
+         fact("Tasks", std::format("{} accepted, {} rejected, {} dropped, {} run by the caller; {} never ran",
                                    outcome.accepted, outcome.rejected, outcome.dropped, outcome.caller_ran,
                                    percent(outcome.rejected_share()))) +
-         fact("Workers", fmt::format("{} at most", outcome.largest_pool_size)) +
+         fact("Workers", std::format("{} at most", outcome.largest_pool_size)) +
          paragraph(times_table(outcome)) + paragraph(warnings(prediction));
 }
 
@@ -57,7 +57,7 @@ std::string to_text(const Advice& advice) {
 }
 
 std::string to_yaml(const Advice& advice, const sizing::Sizes& sizes) {
-  return fmt::format(R"(# Written by creel tune.
+  return std::format(R"(# Written by creel tune.
 # Load: {}
 # Machine: {}
 # Goal: {}

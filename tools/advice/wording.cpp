@@ -1,9 +1,8 @@
 #include "tools/advice/wording.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 
 #include <creel/duration_text.hpp>
 
@@ -16,7 +15,7 @@ using namespace sizing;
 using results::number_text;
 
 std::string counted(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
+  return std::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
 
 std::string limit_text(std::size_t limit) { return limit == unlimited ? "unlimited" : std::to_string(limit); }
@@ -28,11 +27,11 @@ bool outruns(const Demand& demand, double speed, std::size_t workers, const Mach
 }
 
 std::string why_max(const Goal& goal, const Recommendation& chosen) {
-  std::string text = fmt::format("max {}: the fewest workers that meet the goal.", chosen.sizes.max);
+  std::string text = std::format("max {}: the fewest workers that meet the goal.", chosen.sizes.max);
   if (!chosen.one_fewer) return text;
   const Outcome& outcome = chosen.one_fewer->at_headroom;
   if (goal.met_by(outcome)) return text + " Fewer would fall behind as the load goes on.";
-  return text + fmt::format(" With {} and this queue, p99 is {} and {} are rejected.", chosen.one_fewer->max,
+  return text + std::format(" With {} and this queue, p99 is {} and {} are rejected.", chosen.one_fewer->max,
                             format_duration(outcome.latency.p99), percent(outcome.rejected_share()));
 }
 
@@ -41,17 +40,17 @@ std::string why_core(const Demand& demand, const Sizes& sizes) {
                     : static_cast<double>(sizes.core) < demand.workers() + 1
                         ? "the workers that are busy on average. The rest start as soon as all are busy."
                         : "with fewer, starting threads takes too long.";
-  return fmt::format("core {}: {}", sizes.core, why);
+  return std::format("core {}: {}", sizes.core, why);
 }
 
 std::string cpu_reason(const Advice& advice) {
   const double needed = advice.goal.headroom * advice.demand.cpus();
   const std::string cpus = counted(advice.machine.cpus, "CPU");
   if (std::isfinite(needed) && needed > static_cast<double>(advice.machine.cpus)) {
-    return fmt::format("at {:g}x the load needs {} CPUs, and the machine has {}. More threads cannot help.",
+    return std::format("at {:g}x the load needs {} CPUs, and the machine has {}. More threads cannot help.",
                        advice.goal.headroom, number_text(needed), cpus);
   }
-  return fmt::format("at its peaks the load waits too long for the machine's {}. Try --cpus with more.",
+  return std::format("at its peaks the load waits too long for the machine's {}. Try --cpus with more.",
                      cpus);
 }
 
@@ -74,31 +73,31 @@ std::string percent(double share) { return number_text(100 * share) + '%'; }
 std::string describe(const Demand& demand) {
   const std::string tasks = counted(demand.tasks, "task");
   const std::string means =
-      fmt::format("on average {} of CPU and {} blocked", format_duration(demand.cpu / demand.tasks),
+      std::format("on average {} of CPU and {} blocked", format_duration(demand.cpu / demand.tasks),
                   format_duration(demand.blocked / demand.tasks));
-  if (demand.span == Duration::zero()) return fmt::format("{} at once, {}", tasks, means);
-  return fmt::format("{} in {}, {}: work for {} workers and {} CPUs", tasks, format_duration(demand.span),
+  if (demand.span == Duration::zero()) return std::format("{} at once, {}", tasks, means);
+  return std::format("{} in {}, {}: work for {} workers and {} CPUs", tasks, format_duration(demand.span),
                      means, number_text(demand.workers()), number_text(demand.cpus()));
 }
 
 std::string describe(const Machine& machine) {
-  return fmt::format("{}, thread start {}, wake-up {}", counted(machine.cpus, "CPU"),
+  return std::format("{}, thread start {}, wake-up {}", counted(machine.cpus, "CPU"),
                      format_duration(machine.thread_start), format_duration(machine.wake_up));
 }
 
 std::string describe(const Goal& goal) {
-  return fmt::format("p99 latency within {} and at most {:g}% rejected, at {:g}x the load",
+  return std::format("p99 latency within {} and at most {:g}% rejected, at {:g}x the load",
                      format_duration(goal.p99), 100 * goal.max_rejected, goal.headroom);
 }
 
 std::string describe(const Options& resolved) {
-  return fmt::format("core {}, max {}, capacity {}, {}", resolved.core_size, limit_text(resolved.max_size),
+  return std::format("core {}, max {}, capacity {}, {}", resolved.core_size, limit_text(resolved.max_size),
                      limit_text(resolved.queue.capacity()),
                      resolved.growth == Growth::threads_first ? "threads_first" : "queue_first");
 }
 
 std::string describe(const Verification& verification) {
-  return fmt::format("The first {} ({}) on a real pool, with this machine's {}",
+  return std::format("The first {} ({}) on a real pool, with this machine's {}",
                      counted(verification.demand.tasks, "task"), format_duration(verification.demand.span),
                      counted(verification.cpus, "CPU"));
 }
@@ -123,7 +122,7 @@ std::vector<std::string> reasons(const Advice& advice, const Recommendation& cho
   const Sizes& sizes = chosen.sizes;
   std::vector<std::string> lines{
       why_core(advice.demand, sizes), why_max(advice.goal, chosen),
-      fmt::format("capacity {}: {}", sizes.capacity,
+      std::format("capacity {}: {}", sizes.capacity,
                   sizes.capacity == 0 ? "the workers take the peaks, so no queue is needed."
                                       : "the shortest queue that rejects no more than the goal allows.")};
   const double served = advice.goal.headroom * (1 - advice.goal.max_rejected);
@@ -139,17 +138,17 @@ std::string reason(const Advice& advice, Limit limit) {
   std::string text = "No pool can meet the goal: ";
   switch (limit) {
     case Limit::task_times:
-      return text + fmt::format("the tasks' own p99 is {}, before any waiting. Raise --p99.", own_p99);
+      return text + std::format("the tasks' own p99 is {}, before any waiting. Raise --p99.", own_p99);
     case Limit::cpus:
       return text + cpu_reason(advice);
     case Limit::max_threads:
-      return text + fmt::format("it takes more than {}. Raise --max-threads, or shorten the blocking.",
+      return text + std::format("it takes more than {}. Raise --max-threads, or shorten the blocking.",
                                 counted(advice.goal.max_threads, "thread"));
     case Limit::overheads:
       break;
   }
   return text +
-         fmt::format("the tasks' own p99 of {} leaves no time to wake a worker. Raise --p99.", own_p99);
+         std::format("the tasks' own p99 of {} leaves no time to wake a worker. Raise --p99.", own_p99);
 }
 
 report::Table times_table(const Outcome& outcome) {
@@ -167,7 +166,7 @@ report::Table load_table(const Goal& goal, const Recommendation& chosen) {
   report::Table table = outcome_table("Load");
   table.columns.emplace_back("Goal");
   for (const auto& [speed, outcome] : chosen.by_load) {
-    auto& row = table.rows.emplace_back(outcome_row(fmt::format("{:g}x", speed), outcome));
+    auto& row = table.rows.emplace_back(outcome_row(std::format("{:g}x", speed), outcome));
     row.push_back(goal.met_by(outcome) ? report::Cell{"met", report::Tone::good}
                                        : report::Cell{"missed", report::Tone::bad});
   }

@@ -2,7 +2,7 @@
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_CONTACT "The creel authors")
-set(CPACK_PACKAGE_DESCRIPTION "The static C++20 library with its headers, and programs that measure and size pools.")
+set(CPACK_PACKAGE_DESCRIPTION "The static C++ library with its headers, and programs that measure and size pools.")
 set(CPACK_PACKAGE_FILE_NAME creel-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_STRIP_FILES ON)
 

@@ -4,10 +4,13 @@ option(CREEL_WERROR "Treat warnings in creel's own code as errors" OFF)
 option(CREEL_PRECOMPILE_GTEST "Build the tests faster, at the price of clang-tidy and ccache" OFF)
 
 function(creel_compile_options target)
-  target_compile_features(${target} PUBLIC cxx_std_20)
-  # The full -Wshadow of g++ objects to a scoped enumerator that is named like a constant.
-  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion
-    $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,-Wshadow> $<$<BOOL:${CREEL_WERROR}>:-Werror>)
+  # creel is written in C++23, and its public headers ask only C++20 of their users.
+  target_compile_features(${target} PRIVATE cxx_std_23 INTERFACE cxx_std_20)
+  set_target_properties(${target} PROPERTIES CXX_SCAN_FOR_MODULES OFF)
+  # The full -Wshadow of g++ objects to a scoped enumerator that is named like a constant, and Clang's, in a unity
+  # build, to the names of other files.
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wconversion $<$<BOOL:${CREEL_WERROR}>:-Werror>
+    $<IF:$<CXX_COMPILER_ID:GNU>,-Wshadow=local,$<$<NOT:$<BOOL:$<TARGET_PROPERTY:UNITY_BUILD>>>:-Wshadow>>)
 endfunction()
 
 # creel_add_library(name sources...): the static library creel::<name>, built by the target creel or

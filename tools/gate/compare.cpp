@@ -1,8 +1,7 @@
 #include "tools/gate/compare.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
+#include <format>
 #include <random>
 #include <set>
 #include <stdexcept>
@@ -33,7 +32,7 @@ Comparison match(const Benchmarks& in_old, const Benchmarks& in_new) {
   std::set<std::string> unmatched;
   for (const results::Benchmark& benchmark : in_new) {
     if (benchmark.skipped) {
-      throw std::runtime_error(fmt::format("{} is skipped in NEW: {}", benchmark.name, benchmark.reason));
+      throw std::runtime_error(std::format("{} is skipped in NEW: {}", benchmark.name, benchmark.reason));
     }
     unmatched.insert(benchmark.name);
   }
@@ -55,7 +54,7 @@ Benchmarks survey(const Program& program, const std::string& filter) {
   Benchmarks benchmarks = program.survey(filter);
   const auto twice = std::ranges::find_if(benchmarks, &results::Benchmark::ambiguous);
   if (twice != benchmarks.end()) {
-    throw std::runtime_error(fmt::format(
+    throw std::runtime_error(std::format(
         "several benchmarks are named {}: rename them, or leave them out with --filter", twice->name));
   }
   return benchmarks;

@@ -1,7 +1,6 @@
 #include "tools/gate/launcher.hpp"
 
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <poll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
@@ -14,6 +13,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <format>
 #include <stdexcept>
 #include <system_error>
 #include <utility>
@@ -23,7 +23,7 @@ namespace {
 
 int checked(long result, const char* call) {
   if (result < 0)
-    throw std::system_error(errno, std::generic_category(), fmt::format("cannot be run: {}", call));
+    throw std::system_error(errno, std::generic_category(), std::format("cannot be run: {}", call));
   return static_cast<int>(result);
 }
 
@@ -129,7 +129,7 @@ void await_exit(const Child& child, Tail& errors, const sigset_t& interrupts, Du
     const std::chrono::duration<double, std::milli> left =
         timeout - (std::chrono::steady_clock::now() - start);
     if (left.count() <= 0) {
-      throw std::runtime_error(fmt::format("did not finish within {:g} s and was killed (see --timeout)",
+      throw std::runtime_error(std::format("did not finish within {:g} s and was killed (see --timeout)",
                                            std::chrono::duration<double>(timeout).count()));
     }
     std::array<pollfd, 3> events{
@@ -167,9 +167,9 @@ std::string Launcher::run(std::vector<std::string> command) const {
   std::string said = errors.last_line();
   if (status == 0) return said;
 
-  const std::string fate = WIFSIGNALED(status) ? fmt::format("died of signal {} ({})", WTERMSIG(status),
+  const std::string fate = WIFSIGNALED(status) ? std::format("died of signal {} ({})", WTERMSIG(status),
                                                              strsignal(WTERMSIG(status)))
-                                               : fmt::format("exited with status {}", WEXITSTATUS(status));
+                                               : std::format("exited with status {}", WEXITSTATUS(status));
   throw std::runtime_error(said.empty() ? fate : fate + ": " + said);
 }
 

@@ -1,9 +1,8 @@
 #include "tools/gate/output.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cmath>
+#include <format>
 #include <nlohmann/json.hpp>
 
 #include "tools/results/figures.hpp"
@@ -14,7 +13,7 @@ namespace {
 double seconds(Duration duration) { return std::chrono::duration<double>(duration).count(); }
 
 std::string percent(double change) {
-  return std::isfinite(change) ? fmt::format("{:+.1f}%", change * 100) : "?";
+  return std::isfinite(change) ? std::format("{:+.1f}%", change * 100) : "?";
 }
 
 std::string table(const Comparison& comparison, const Rule& rule) {
@@ -22,11 +21,11 @@ std::string table(const Comparison& comparison, const Rule& rule) {
   std::size_t width = first_column.size();
   for (const std::string& name : comparison.names) width = std::max(width, name.size());
   const auto row = [width](const auto& name, const auto&... cells) {
-    return fmt::format("{:<{}}  {:>8}  {:>8}  {:>7}  {:>18}  {:>9}  {:>5}  {}\n", name, width, cells...);
+    return std::format("{:<{}}  {:>8}  {:>8}  {:>7}  {:>18}  {:>9}  {:>5}  {}\n", name, width, cells...);
   };
 
   std::string text =
-      row(first_column, "Old", "New", "Change", fmt::format("{:g}% interval", rule.confidence * 100),
+      row(first_column, "Old", "New", "Change", std::format("{:g}% interval", rule.confidence * 100),
           "Could see", "Pairs", "Verdict");
   for (std::size_t i = 0; i < comparison.names.size(); ++i) {
     const Finding& found = comparison.findings[i];
@@ -40,11 +39,11 @@ std::string table(const Comparison& comparison, const Rule& rule) {
 std::string conclusion(const Comparison& comparison, const Rule& rule) {
   const Verdict verdict = overall(comparison.findings);
   const auto count = std::ranges::count(comparison.findings, verdict, &Finding::verdict);
-  const std::string which = fmt::format("{} of {} benchmarks", count, comparison.findings.size());
-  const std::string slower = fmt::format("more than {:g}% slower", rule.threshold * 100);
-  if (verdict == Verdict::regression) return fmt::format("Regression: {} got {}.", which, slower);
-  if (verdict == Verdict::pass) return fmt::format("No regression: no benchmark got {}.", slower);
-  return fmt::format(
+  const std::string which = std::format("{} of {} benchmarks", count, comparison.findings.size());
+  const std::string slower = std::format("more than {:g}% slower", rule.threshold * 100);
+  if (verdict == Verdict::regression) return std::format("Regression: {} got {}.", which, slower);
+  if (verdict == Verdict::pass) return std::format("No regression: no benchmark got {}.", slower);
+  return std::format(
       "Too noisy to tell within the budget: {} may be {}.\n"
       "Raise --budget or --threshold, narrow --filter, or use a quieter machine.",
       which, slower);
@@ -55,9 +54,9 @@ std::string conclusion(const Comparison& comparison, const Rule& rule) {
 std::string to_text(const Comparison& comparison, const Rule& rule) {
   std::string text = table(comparison, rule);
   for (const std::string& name : comparison.not_compared) {
-    text += fmt::format("Not compared, since OLD lacks or skips it: {}\n", name);
+    text += std::format("Not compared, since OLD lacks or skips it: {}\n", name);
   }
-  return text + fmt::format("\n{} ({:.1f} s)\n", conclusion(comparison, rule), seconds(comparison.elapsed));
+  return text + std::format("\n{} ({:.1f} s)\n", conclusion(comparison, rule), seconds(comparison.elapsed));
 }
 
 std::string to_json(const Comparison& comparison, const Rule& rule) {

@@ -1,10 +1,9 @@
 #include "tools/gate/program.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <cerrno>
 #include <cstdlib>
+#include <format>
 #include <stdexcept>
 #include <string_view>
 #include <system_error>
@@ -27,7 +26,7 @@ std::string filter_for_exactly(const std::string& name) {
   constexpr std::string_view special = R"(.[\()*+?{|^$)";
   std::string filter = "^";
   for (const char c : name) {
-    if (special.find(c) != std::string_view::npos) filter += '\\';
+    if (special.contains(c)) filter += '\\';
     filter += c;
   }
   return filter + "$";
@@ -36,7 +35,7 @@ std::string filter_for_exactly(const std::string& name) {
 }  // namespace
 
 Program::Program(const std::string& role, const fs::path& path, const Launcher& launcher)
-    : name_(fmt::format("{} ({})", role, path.string())),
+    : name_(std::format("{} ({})", role, path.string())),
       path_(fs::exists(path) ? fs::absolute(path) : path),
       launcher_(&launcher),
       scratch_(make_scratch_folder()) {}
@@ -50,7 +49,7 @@ std::vector<results::Benchmark> Program::survey(const std::string& filter) const
   try {
     return launch(filter, std::chrono::microseconds(1));
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{} {}", name_, error.what()));
+    throw std::runtime_error(std::format("{} {}", name_, error.what()));
   }
 }
 
@@ -62,7 +61,7 @@ std::vector<results::Run> Program::run(const std::string& benchmark, Duration mi
     if (found->skipped) throw std::runtime_error("skipped it: " + found->reason);
     return found->runs;
   } catch (const std::runtime_error& error) {
-    throw std::runtime_error(fmt::format("{}: {} {}", benchmark, name_, error.what()));
+    throw std::runtime_error(std::format("{}: {} {}", benchmark, name_, error.what()));
   }
 }
 
@@ -73,7 +72,7 @@ std::vector<results::Benchmark> Program::launch(const std::string& filter, Durat
   // Version 1.7 takes only bare seconds. Later ones prefer a unit, but read a bare number as seconds too.
   const double seconds = std::chrono::duration<double>(min_time).count();
   const std::string said = launcher_->run(
-      {path_, "--benchmark_filter=" + filter, fmt::format("--benchmark_min_time={:.6f}", seconds),
+      {path_, "--benchmark_filter=" + filter, std::format("--benchmark_min_time={:.6f}", seconds),
        "--benchmark_repetitions=1", "--benchmark_out_format=json", "--benchmark_out=" + file.string()});
   if (!fs::exists(file))
     throw std::runtime_error("is not a Google Benchmark program: it ignored --benchmark_out");
@@ -83,11 +82,11 @@ std::vector<results::Benchmark> Program::launch(const std::string& filter, Durat
   try {
     if (!fs::is_empty(file)) benchmarks = results::read_results(file).benchmarks;
   } catch (const results::ResultsError& error) {
-    throw std::runtime_error(fmt::format("wrote unusable results: {}", error.what()));
+    throw std::runtime_error(std::format("wrote unusable results: {}", error.what()));
   }
   if (benchmarks.empty()) {
     throw std::runtime_error(
-        fmt::format("has no benchmark that matches '{}'{}{}", filter, said.empty() ? "" : ": ", said));
+        std::format("has no benchmark that matches '{}'{}{}", filter, said.empty() ? "" : ": ", said));
   }
   return benchmarks;
 }

@@ -1,11 +1,10 @@
 #include "tools/report/benchmarks.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <format>
 #include <map>
 #include <span>
 #include <utility>
@@ -46,7 +45,7 @@ Bar bar_of(const Score& score, const scoreboard::Comparison& versus) {
   std::string label = score.name.row;
   if (score.name.pool != "creel") label += ' ' + score.name.pool;
   if (score.metric != "real_time") label += ' ' + score.metric;
-  return {fmt::format("{}: {}× {}", label, results::number_text(versus.ratio.median), versus.rival),
+  return {std::format("{}: {}× {}", label, results::number_text(versus.ratio.median), versus.rival),
           versus.ratio.median, tone_of(score.verdict), score.least_ratio};
 }
 
@@ -124,12 +123,12 @@ void add_latencies(Page& page, const std::vector<Benchmark>& benchmarks) {
       Line line{pool};
       std::vector<Cell> cells{{row}, {pool}, {meaning}};
       for (const char* quantile : quantiles) {
-        const double ns = median_of(benchmark, fmt::format("{}_{}_ns", prefix, quantile));
+        const double ns = median_of(benchmark, std::format("{}_{}_ns", prefix, quantile));
         line.points.push_back({static_cast<double>(line.points.size()), ns});
         cells.push_back({results::time_text(ns)});
       }
       if (std::isnan(line.points.front().y)) continue;
-      const std::string title = fmt::format("{}: {}", row, meaning);
+      const std::string title = std::format("{}: {}", row, meaning);
       charts.try_emplace(title, LineChart{title, x, y}).first->second.lines.push_back(std::move(line));
       table.rows.push_back(std::move(cells));
     }

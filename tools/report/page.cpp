@@ -1,10 +1,10 @@
 #include "tools/report/page.hpp"
 
-#include <fmt/core.h>
 #include <json/json.h>
 
 #include <cerrno>
 #include <cmath>
+#include <format>
 #include <fstream>
 #include <system_error>
 #include <utility>
@@ -19,7 +19,7 @@ std::string escaped(const std::string& text) {
   std::string html;
   for (const char c : text) {
     if (c == '&' || c == '<' || c == '>' || c == '\'' || c == '\0') {
-      html += fmt::format("&#{};", static_cast<int>(c));
+      html += std::format("&#{};", static_cast<int>(c));
     } else {
       html += c;
     }
@@ -54,7 +54,7 @@ std::string figure(const char* kind, std::size_t number, const std::string& titl
   Json::StreamWriterBuilder writer;
   writer["indentation"] = "";
   writer["precision"] = 8;
-  return fmt::format(
+  return std::format(
       "<figure class='{0}' id='chart-{3}'><figcaption><a href='#chart-{3}'>{1}</a></figcaption>"
       "<div><canvas role='img' aria-label='{1}' data-chart='{2}'></canvas></div></figure>\n",
       kind, escaped(title), escaped(Json::writeString(writer, chart)), number);
@@ -64,21 +64,21 @@ std::string figure(const char* kind, std::size_t number, const std::string& titl
 
 Page::Page(std::string title) : title_(std::move(title)) {}
 
-void Page::heading(const std::string& text) { body_ += fmt::format("<h2>{}</h2>\n", escaped(text)); }
+void Page::heading(const std::string& text) { body_ += std::format("<h2>{}</h2>\n", escaped(text)); }
 
-void Page::paragraph(const std::string& text) { body_ += fmt::format("<p>{}</p>\n", escaped(text)); }
+void Page::paragraph(const std::string& text) { body_ += std::format("<p>{}</p>\n", escaped(text)); }
 
 void Page::add(const Table& table) {
   const auto alignment = [&](std::size_t column) { return column < table.text_columns ? "text" : "figure"; };
   body_ += "<div class='table' tabindex='0'><table>\n<thead><tr>";
   for (std::size_t column = 0; column < table.columns.size(); ++column) {
-    body_ += fmt::format("<th class='{}'>{}</th>", alignment(column), escaped(table.columns[column]));
+    body_ += std::format("<th class='{}'>{}</th>", alignment(column), escaped(table.columns[column]));
   }
   body_ += "</tr></thead>\n<tbody>\n";
   for (const std::vector<Cell>& row : table.rows) {
     body_ += "<tr>";
     for (std::size_t column = 0; column < row.size(); ++column) {
-      body_ += fmt::format("<td class='{} {}'>{}</td>", alignment(column), name_of(row[column].tone),
+      body_ += std::format("<td class='{} {}'>{}</td>", alignment(column), name_of(row[column].tone),
                            escaped(row[column].text));
     }
     body_ += "</tr>\n";
@@ -121,7 +121,7 @@ void Page::add(const LineChart& chart) {
 }
 
 std::string Page::html() const {
-  return fmt::format(R"(<!DOCTYPE html>
+  return std::format(R"(<!DOCTYPE html>
 <html lang="en">
 <head>
 <meta charset="utf-8">

@@ -1,15 +1,14 @@
 #include "tools/results/figures.hpp"
 
-#include <fmt/core.h>
-
 #include <cmath>
+#include <format>
 
 namespace creel::results {
 
 std::string number_text(double number) {
   if (!std::isfinite(number)) return "?";
   if (number == 0) return "0";
-  return std::abs(number) < 99.95 ? fmt::format("{:#.3g}", number) : fmt::format("{:.0f}", number);
+  return std::abs(number) < 99.95 ? std::format("{:#.3g}", number) : std::format("{:.0f}", number);
 }
 
 std::string time_text(double nanoseconds) {

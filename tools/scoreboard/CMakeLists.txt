@@ -1,8 +1,6 @@
-find_package(fmt REQUIRED)
-
 add_library(creel-scores STATIC cells.cpp scoreboard.cpp table.cpp)
 creel_compile_options(creel-scores)
-target_link_libraries(creel-scores PUBLIC creel-results creel-statistics PRIVATE fmt::fmt)
+target_link_libraries(creel-scores PUBLIC creel-results creel-statistics)
 
 add_executable(creel-scoreboard main.cpp)
 creel_compile_options(creel-scoreboard)

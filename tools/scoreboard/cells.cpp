@@ -3,8 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
-
-#include <fmt/core.h>
+#include <format>
 
 #include "tools/results/figures.hpp"
 
@@ -15,7 +14,7 @@ using results::number_text;
 
 std::string interval(const results::Estimate& estimate, const char* unit) {
   if (!std::isfinite(estimate.low) || !std::isfinite(estimate.high)) return "under 6 rounds";
-  return fmt::format("{} to {}{}", number_text(estimate.low), number_text(estimate.high), unit);
+  return std::format("{} to {}{}", number_text(estimate.low), number_text(estimate.high), unit);
 }
 
 Cells cells_of(const Score& score) {
@@ -29,8 +28,8 @@ Cells cells_of(const Score& score) {
   } else {
     cells.insert(cells.end(), {score.least_ratio ? score.against : "", "", "", interval(score.value, "")});
   }
-  cells.push_back(score.least_ratio  ? fmt::format("{:.3g}x", *score.least_ratio)
-                  : score.most_value ? fmt::format("at most {}", *score.most_value)
+  cells.push_back(score.least_ratio  ? std::format("{:.3g}x", *score.least_ratio)
+                  : score.most_value ? std::format("at most {}", *score.most_value)
                                      : "");
   cells.emplace_back(to_string(score.verdict));
   return cells;
@@ -67,10 +66,10 @@ std::vector<std::string> facts_of(const results::Results& results) {
     return found == results.context.end() || found->second.empty() ? "none" : found->second;
   };
   std::vector<std::string> facts{
-      fmt::format("Machine: {}, {} CPUs, {}", fact("cpu_model"), fact("usable_cpus"), fact("kernel")),
-      fmt::format("Build: creel {}, {}, {}", fact("creel_version"), fact("compiler"), fact("compiler_flags")),
+      std::format("Machine: {}, {} CPUs, {}", fact("cpu_model"), fact("usable_cpus"), fact("kernel")),
+      std::format("Build: creel {}, {}, {}", fact("creel_version"), fact("compiler"), fact("compiler_flags")),
       "Peers: " + fact("peers"), "Skipped: " + fact("skipped"),
-      fmt::format("Latencies include one read of the cycle counter: {:.4} ns",
+      std::format("Latencies include one read of the cycle counter: {:.4} ns",
                   fact("cycle_counter_read_ns"))};
 
   std::vector<double> trips;
@@ -79,7 +78,7 @@ std::vector<std::string> facts_of(const results::Results& results) {
     trips.insert(trips.end(), own.begin(), own.end());
   }
   if (!trips.empty()) {
-    facts.push_back(fmt::format("Cache line round trip: median {} ns, from {} to {}",
+    facts.push_back(std::format("Cache line round trip: median {} ns, from {} to {}",
                                 number_text(results::median(trips)), number_text(std::ranges::min(trips)),
                                 number_text(std::ranges::max(trips))));
   }
@@ -88,7 +87,7 @@ std::vector<std::string> facts_of(const results::Results& results) {
 
 std::string tally(const std::vector<Score>& scores) {
   const auto count = [&](Verdict verdict) { return std::ranges::count(scores, verdict, &Score::verdict); };
-  return fmt::format("Targets: {} met, {} unclear, {} missed, {} without a peer. Failed benchmarks: {}.",
+  return std::format("Targets: {} met, {} unclear, {} missed, {} without a peer. Failed benchmarks: {}.",
                      count(Verdict::met), count(Verdict::unclear), count(Verdict::missed),
                      count(Verdict::unmeasured), count(Verdict::failed));
 }

@@ -1,10 +1,10 @@
 #include "tools/scoreboard/table.hpp"
 
 #include <algorithm>
+#include <format>
+#include <ranges>
 #include <string_view>
 #include <vector>
-
-#include <fmt/format.h>
 
 #include "tools/scoreboard/cells.hpp"
 
@@ -15,8 +15,7 @@ namespace {
 std::string as_text(std::string_view text, Style style) {
   std::string safe;
   for (const char next : text) {
-    if (style == Style::markdown && std::string_view("\\|<>[]*`&").find(next) != std::string_view::npos)
-      safe += '\\';
+    if (style == Style::markdown && std::string_view("\\|<>[]*`&").contains(next)) safe += '\\';
     safe += static_cast<unsigned char>(next) < ' ' ? '?' : next;
   }
   return safe;
@@ -36,10 +35,10 @@ std::string lay_out(std::vector<Cells> lines, Style style) {
   std::string text;
   for (const Cells& line : lines) {
     if (style == Style::markdown) {
-      text += fmt::format("| {} |", fmt::join(line, " | "));
+      text += std::format("| {:s} |", line | std::views::join_with(std::string_view(" | ")));
     } else {
       for (std::size_t column = 0; column < widths.size(); ++column) {
-        text += fmt::format("{:{}}", line[column] + "  ", widths[column] + 2);
+        text += std::format("{:{}}", line[column] + "  ", widths[column] + 2);
       }
       text.erase(text.find_last_not_of(' ') + 1);
     }
@@ -56,7 +55,7 @@ std::string score_table(const results::Results& results, Style style) {
   for (const std::string& line : facts_of(results)) {
     facts += (style == Style::markdown ? "- " : "") + as_text(line, style) + '\n';
   }
-  return fmt::format("{}\n{}\n{}\n", facts, lay_out(score_cells(scores), style), tally(scores));
+  return std::format("{}\n{}\n{}\n", facts, lay_out(score_cells(scores), style), tally(scores));
 }
 
 std::string pool_table(const results::Results& results, Style style) {

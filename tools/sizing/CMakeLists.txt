@@ -14,6 +14,3 @@ target_include_directories(creel-sizing SYSTEM PRIVATE ${CREEL_CSV_INCLUDE_DIR})
 target_link_libraries(creel-sizing
   PUBLIC creel::creel
   PRIVATE $<BUILD_INTERFACE:${CREEL_CSV_LIBRARY}> $<INSTALL_INTERFACE:csv>)
-# clang 19 warns of a deprecated call inside libstdc++ 12's own stable_sort.
-set_source_files_properties(src/trace.cpp PROPERTIES
-  COMPILE_OPTIONS $<$<CXX_COMPILER_ID:Clang>:-Wno-deprecated-declarations>)

@@ -131,8 +131,8 @@ std::string prepared(std::string_view yaml) {
 // yaml-cpp's messages do not name the causes that an editor does not show.
 std::string explain(const YAML::Exception& error, const std::string& text) {
   if (error.msg == YAML::ErrorMsg::EOF_IN_SCALAR) return "a quote is never closed";
-  if (text.find("\n\t") != std::string::npos) return error.msg + "; indent with spaces, not tabs";
-  if (text.find("\u00a0") != std::string::npos) return error.msg + "; the file has a no-break space (U+00A0)";
+  if (text.contains("\n\t")) return error.msg + "; indent with spaces, not tabs";
+  if (text.contains("\u00a0")) return error.msg + "; the file has a no-break space (U+00A0)";
   return error.msg;
 }
 

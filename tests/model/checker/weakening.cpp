@@ -71,7 +71,7 @@ bool is_missed(const Weakening& weakening, const Models& models, double times) {
 bool names_an_order(const std::string& line) {
   const std::string code = line.substr(0, line.find("//"));
   return std::ranges::any_of(std::array{"acquire)", "release)", "acq_rel)", "seq_cst)"},
-                             [&](const char* order) { return code.find(order) != std::string::npos; });
+                             [&](const char* order) { return code.contains(order); });
 }
 
 /// The lines of the library that name an order above relaxed.
@@ -121,9 +121,9 @@ bool weaken_each(const Models& models, double times, std::string_view filter) {
   for (const auto& [site, its_models] : reached_by) {
     // A call may go on to the next line.
     if (unreached.erase({std::string(site.file), site.line}) == 0 &&
-        lines_of(site.file).at(site.line - 1).find(name_of(site.order)) == std::string::npos)
+        !lines_of(site.file).at(site.line - 1).contains(name_of(site.order)))
       unreached.erase({std::string(site.file), site.line + 1});
-    if (site.file.find(filter) == std::string_view::npos) continue;
+    if (!site.file.contains(filter)) continue;
     for (const std::memory_order to : one_step_weaker(site)) {
       std::cout << site.file << ':' << site.line << ' ' << name_of(site.order) << " to " << name_of(to)
                 << ": ";
@@ -132,7 +132,7 @@ bool weaken_each(const Models& models, double times, std::string_view filter) {
     }
   }
   for (const auto& [file, line] : unreached) {
-    if (file.find(filter) == std::string::npos) continue;
+    if (!file.contains(filter)) continue;
     std::cout << file << ':' << line << " is in no model: ";
     totals.count_unseen(file, line);
   }

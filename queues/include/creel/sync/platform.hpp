@@ -92,8 +92,6 @@ class Atomic {
  private:
 #if defined(__SANITIZE_THREAD__)
   static constexpr bool instrumented = true;
-#elif defined(__has_feature)
-  static constexpr bool instrumented = __has_feature(thread_sanitizer);
 #else
   static constexpr bool instrumented = false;
 #endif
