@@ -7,8 +7,8 @@ target_sources(creel PRIVATE
   src/pool/callbacks.cpp src/pool/crew.cpp src/pool/door.cpp src/pool/lifecycle.cpp src/pool/policy.cpp
   src/pool/pool.cpp src/pool/sweep.cpp src/pool/thread_setup.cpp
 
-  src/compose/follow.cpp src/compose/gathering.cpp src/compose/invoke.cpp src/compose/parallel_for.cpp
-  src/compose/suspension.cpp
+  src/compose/coroutine.cpp src/compose/follow.cpp src/compose/gathering.cpp src/compose/invoke.cpp
+  src/compose/parallel_for.cpp src/compose/suspension.cpp
 
   src/services/drain.cpp src/services/histogram.cpp src/services/refusal.cpp src/services/scheduler.cpp
   src/services/serial_executor.cpp src/services/stopwatch.cpp src/services/strand.cpp src/services/tick_clock.cpp

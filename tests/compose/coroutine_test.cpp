@@ -127,6 +127,26 @@ TEST(Coroutine, ItsParametersAreGoneWhenItsFutureIsReady) {
   EXPECT_EQ(number.use_count(), 1);
 }
 
+TEST(Coroutine, EachUseOfItsFutureReleasesTheParametersOfOneThatHasEnded) {
+  Executor pool(workers(1));
+  const auto body = [&](std::shared_ptr<int> /*kept*/) -> Future<void> { co_await resume_on(pool); };
+  const std::vector<std::function<void(Future<void>&)>> uses{
+      [](Future<void>& future) { EXPECT_TRUE(future.ready()); },
+      [](Future<void>& future) { EXPECT_TRUE(future.wait_for(0s)); },
+      [](Future<void>& future) { EXPECT_FALSE(future.cancel()); },
+      [](Future<void>& future) { future.get(); },
+      [](Future<void>& future) { future = Future<void>(); },
+      [](Future<void>& future) { const Future<void> moved(std::move(future)); },
+      [&](Future<void>& future) { std::move(future).then(pool, nothing); }};
+  for (const auto& use : uses) {
+    const auto kept = std::make_shared<int>();
+    Future<void> future = body(kept);
+    pool.wait_idle();
+    use(future);
+    EXPECT_EQ(kept.use_count(), 1);
+  }
+}
+
 TEST(Coroutine, ALambdaKeepsItsCapturesAndItsArgument) {
   Executor pool(workers(1));
   const std::string text(100, 'a');

@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include <creel/coroutine.hpp>
 #include <creel/parallel_for.hpp>
 #include <creel/promise.hpp>
 #include <creel/then.hpp>
@@ -48,6 +49,25 @@ const Model compose_when("compose/when", 1500, [] {
   if (maybe()) return require(when_any(std::move(inputs)).get() > 0, "when_any has one of the values");
   Future<std::vector<int>> all = when_all(std::move(inputs));
   if (maybe() || !all.cancel()) require(all.get() == std::vector{1, 2}, "when_all has every value");
+});
+
+Future<int> pass_on(Future<int> input, std::unique_ptr<int> parameter) {
+  co_return co_await input + *parameter;
+}
+
+// The checker sees the compiler's own accesses to the frame.
+const Model compose_coroutine("compose/coroutine", 1000, [] {
+  Promise<int> promise;
+  Future<int> input = promise.future();
+  const Actor setter([&] {
+    dawdle();
+    promise.set_value(1);
+  });
+  Future<int> sum = pass_on(std::move(input), std::make_unique<int>(2));
+  dawdle();
+  if (maybe()) return;
+  const Actor waiter([&] { sum.wait(); });
+  require(sum.get() == 3, "the coroutine ends once");
 });
 
 const Model compose_loop("compose/parallel_for", 800, [] {

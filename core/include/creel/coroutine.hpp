@@ -7,7 +7,7 @@
 #include <utility>
 
 #include <creel/detail/context.hpp>
-#include <creel/detail/pending.hpp>
+#include <creel/detail/launch.hpp>
 #include <creel/detail/suspension.hpp>
 #include <creel/executor.hpp>
 #include <creel/future.hpp>
@@ -27,7 +27,7 @@ class CoroutineBase {
   struct End : std::suspend_always {
     template <class Promise>
     void await_suspend(std::coroutine_handle<Promise> handle) const noexcept {
-      handle.promise().end(handle);
+      handle.promise().end(handle, handle.promise().result().launch);
     }
   };
 
@@ -43,7 +43,7 @@ class CoroutineBase {
   ~CoroutineBase();
 
  private:
-  void end(std::coroutine_handle<> own) noexcept;
+  void end(std::coroutine_handle<> own, Launch& launch) noexcept;
 
   FutureState* state_;
 };
@@ -51,11 +51,10 @@ class CoroutineBase {
 template <class T>
 class CoroutineOf : public CoroutineBase {
  public:
-  CoroutineOf() : CoroutineBase(new Pending<T>) {}
-  Future<T> get_return_object() noexcept { return Future<T>(&result()); }
+  CoroutineOf() : CoroutineBase(new Launched<T>) {}
+  Future<T> get_return_object() noexcept { return Future<T>(&result(), call_outlasts_suspension); }
 
- protected:
-  [[nodiscard]] Result<T>& result() const noexcept { return static_cast<Result<T>&>(state()); }
+  [[nodiscard]] Launched<T>& result() const noexcept { return static_cast<Launched<T>&>(state()); }
 };
 
 template <class T>

@@ -22,12 +22,13 @@ struct FutureAccess {
   static auto& borrow(Future& future) {
     if (!future.valid()) throw_no_result();
     future.taken_ = true;
-    return *future.state_;
+    return future.state();
   }
   /// Takes over the consumer's reference.
   template <class Future>
   static auto& release(Future&& future) {
     borrow(future);
+    future.from_call_ = false;
     return *std::exchange(future.state_, nullptr);
   }
 };
@@ -47,16 +48,23 @@ class Future {
   /// Empty, as is one that has been moved from.
   Future() noexcept = default;
   /// Takes over the consumer's reference. For creel's own use.
-  explicit Future(detail::Result<T>* state) noexcept : state_(state) {}
+  explicit Future(detail::Result<T>* state, bool from_call = false) noexcept
+      : state_(state), from_call_(from_call) {}
 
-  Future(Future&& other) noexcept : state_(std::exchange(other.state_, nullptr)), taken_(other.taken_) {}
+  Future(Future&& other) noexcept : taken_(other.taken_) {
+    other.note_use();
+    other.from_call_ = false;
+    state_ = std::exchange(other.state_, nullptr);
+  }
   Future& operator=(Future&& other) noexcept {
     Future old(std::move(other));
     std::swap(state_, old.state_);
+    std::swap(from_call_, old.from_call_);
     taken_ = old.taken_;
     return *this;
   }
   ~Future() {
+    note_use();
     if (state_ != nullptr) state_->release_consumer();
   }
 
@@ -101,11 +109,18 @@ class Future {
 
   [[nodiscard]] detail::Result<T>& state() const {
     if (state_ == nullptr) detail::throw_no_result();
+    note_use();
     return *state_;
+  }
+
+  void note_use() const noexcept {
+    if (from_call_) [[unlikely]]
+      state_->call_has_returned();
   }
 
   detail::Result<T>* state_ = nullptr;
   bool taken_ = false;
+  bool from_call_ = false;  // It is the very object that a coroutine returned. See detail::Launch.
 };
 
 }  // namespace creel

@@ -2,11 +2,11 @@
 
 #include <utility>
 
-#include <creel/coroutine.hpp>
 #include <creel/detail/context.hpp>
 #include <creel/detail/follow.hpp>
 #include <creel/detail/result.hpp>
 #include <creel/errors.hpp>
+#include <creel/future.hpp>
 
 namespace creel::detail {
 
@@ -85,22 +85,6 @@ void Suspension::resume() noexcept {
 
 void Suspension::check() {
   if (error_) std::rethrow_exception(std::exchange(error_, nullptr));
-}
-
-CoroutineBase::CoroutineBase(FutureState* state) noexcept : state_(state) {
-  static_cast<void>(state->claim());
-}
-
-CoroutineBase::~CoroutineBase() {
-  if (state_ != nullptr) state_->complete();
-}
-
-void CoroutineBase::end(std::coroutine_handle<> own) noexcept {
-  FutureState* state = std::exchange(state_, nullptr);
-  own.destroy();
-  // The state may be gone before `resume` has returned.
-  if (Context::own().state == state) Context::own().state = nullptr;
-  state->complete();
 }
 
 }  // namespace creel::detail

@@ -134,6 +134,8 @@ class FutureState {
 
   // The consumer's side. It ends with `release_consumer`.
 
+  /// For a coroutine's state: its Future is being used, so the call that made it is over.
+  virtual void call_has_returned() noexcept {}
   [[nodiscard]] bool ready() const noexcept { return (word_.load(sync::acquire) & ready_bit) != 0; }
   /// On a worker of the task's pool, runs the task if it has not started. Both waits throw
   /// std::logic_error inside the strand that holds the task.
