@@ -32,12 +32,16 @@ const Model strand_order("strand/order", 1500, [] {
 });
 
 // A submitter that relies on another's turn finds that turn in the pool.
-const Model strand_idle("strand/wait_idle", 1000, [] {
+const Model strand_idle("strand/wait_idle", 2000, [] {
   bool ran = false;
+  Count submitted;
   Executor pool(any_options(1, 1));
   SerialExecutor strand(pool);
-  const Actor other([&] { strand.execute([] {}); });
-  dawdle();
+  const Actor other([&] {
+    strand.execute([] {});
+    submitted.add();
+  });
+  maybe() ? dawdle() : submitted.await(1);
   strand.execute([&] { ran = true; });
   pool.wait_idle();
   require(ran, "wait_idle covers the strand's tasks");
