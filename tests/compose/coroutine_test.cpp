@@ -147,6 +147,20 @@ TEST(Coroutine, EachUseOfItsFutureReleasesTheParametersOfOneThatHasEnded) {
   }
 }
 
+TEST(Coroutine, AChainOfUntouchedFuturesIsDestroyedWithoutStack) {
+  struct Link {
+    Future<void> future;
+  };
+  Executor pool(workers(1));
+  const auto body = [&](std::shared_ptr<Link> /*before*/) -> Future<void> { co_await resume_on(pool); };
+  std::shared_ptr<Link> last = std::make_shared<Link>();
+  const std::weak_ptr<Link> first = last;
+  for (int i = 0; i < long_chain / 5; ++i) last.reset(new Link{body(last)});
+  pool.wait_idle();
+  last.reset();
+  EXPECT_TRUE(first.expired());
+}
+
 TEST(Coroutine, ALambdaKeepsItsCapturesAndItsArgument) {
   Executor pool(workers(1));
   const std::string text(100, 'a');

@@ -37,7 +37,7 @@ void finish_coroutine(void* frame, FutureState& state) noexcept;
 
 /// The state of a coroutine's future.
 template <class T>
-class Launched final : public Result<T> {
+class Launched final : public Result<T>, private Continuation {
  public:
   Launch launch{call_outlasts_suspension};
 
@@ -45,8 +45,14 @@ class Launched final : public Result<T> {
   void call() override {}
   void discard() noexcept override {}
   void call_has_returned() noexcept override {
-    if (void* frame = launch.returned()) finish_coroutine(frame, *this);
+    if (void* frame = launch.returned()) {
+      frame_ = frame;
+      trigger();  // A parameter may own the next such future, and so on without limit.
+    }
   }
+  void fire() noexcept override { finish_coroutine(frame_, *this); }
+
+  void* frame_ = nullptr;
 };
 
 }  // namespace creel::detail
