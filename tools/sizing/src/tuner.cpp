@@ -143,7 +143,8 @@ class Tuner {
   void look_closer(std::size_t fewest, std::optional<Sizes>& best) {
     const bool downwards = best.has_value();
     const std::size_t most = downwards ? best->max - 1 : std::min(goal_.max_threads, load_.size());
-    const std::size_t simulations_per_max = std::bit_width(load_.size()) + nearby_capacities;
+    const std::size_t simulations_per_max =
+        static_cast<std::size_t>(std::bit_width(load_.size())) + nearby_capacities;
     const std::size_t affordable = closer_look_tasks / load_.size() / simulations_per_max;
     for (std::size_t i = 0; i < affordable && fewest + i <= most; ++i) {
       if (const std::optional<Sizes> sizes = near_shortest_queue(downwards ? most - i : fewest + i)) {
