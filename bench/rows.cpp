@@ -1,7 +1,9 @@
 // The rows that set the pool itself beside its peers, with their targets, and the gate set.
 
+#include <ranges>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include <creel/cpus.hpp>
 
@@ -123,21 +125,20 @@ void add_latencies(Catalog& rows) {
 }
 
 // The rows whose targets lie near what the hardware allows. creel and a bare ring have one worker each, and
-// so no sleeper to look after; the peer is as in the row with the target.
+// so no sleeper to look after. The peers keep their two.
 void add_floors(Catalog& rows) {
-  const auto add = [&](const char* name, const char* pool, const char* peer, const char* metric,
-                       const auto& workload) {
-    rows.emplace_back(name)
-        .on({pool, "bare"}, workload(1))
-        .on({peer}, workload(2))
-        .target(pool, report_only, metric, peer)
-        .target(pool, report_only, metric, "bare");
+  const auto add = [&](const char* name, const char* pool, const PoolNames& rivals,
+                       const std::vector<std::string>& metrics, const auto& workload) {
+    Row& row = rows.emplace_back(name).on({pool, "bare"}, workload(1)).on(rivals, workload(2));
+    const auto best = rivals | std::views::join_with(',') | std::ranges::to<std::string>();
+    for (const std::string& metric : metrics)
+      row.target(pool, report_only, metric, "bare").target(pool, report_only, metric, best);
   };
-  add("floor/tree", "creel", "tbb", "real_time",
+  add("floor/tree", "creel", {"tbb"}, {"real_time"},
       [](std::size_t workers) { return tree(workers, binary_tree_nodes, 2); });
-  add("floor/5us", "creel", "mutex", "submit_p50_ns",
+  add("floor/5us", "creel", {"tbb", "moodycamel", "mutex"}, {"submit_p50_ns", "start_p50_ns"},
       [](std::size_t workers) { return paced(workers, 5us, 8'000); });
-  add("floor/1ms", "creel_spin", "tbb", "start_p50_ns",
+  add("floor/1ms", "creel_spin", {"tbb"}, {"start_p50_ns"},
       [](std::size_t workers) { return paced(workers, 1ms, 60); });
 }
 
