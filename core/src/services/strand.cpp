@@ -192,7 +192,8 @@ std::exception_ptr Strand::post_turn() noexcept {
 // holder.
 bool Strand::begin_turn() noexcept {
   std::int64_t cover = cover_.load(sync::relaxed);
-  while (!cover_.compare_exchange(cover, (cover - one_turn) | held, sync::acquire)) {
+  // Release: as in `post_turn`, for a submitter that sees this turn before its poster has added it.
+  while (!cover_.compare_exchange(cover, (cover - one_turn) | held, sync::acq_rel)) {
   }
   return (cover & held) == 0;
 }
