@@ -84,8 +84,7 @@ void add_trees_and_futures(Catalog& rows) {
   rows.emplace_back("tree/binary")
       .on(all({"tbb_enqueue"}), tree(2, binary_tree_nodes, 2))
       .target("creel", 2)
-      .target("creel", 2, "real_time", "tbb_enqueue,taskflow,folly,asio,moodycamel,mutex")
-      .target("creel", report_only, "real_time", "tbb_enqueue,moodycamel,mutex");
+      .target("creel", 2, "real_time", "tbb_enqueue,taskflow,folly,asio,moodycamel,mutex");
   rows.emplace_back("tree/wide").on(all(), tree(2, 1 + 32 + 32 * 32 + 32 * 32 * 32, 32));
 
   constexpr std::size_t trips = 200;
