@@ -89,7 +89,8 @@ class Future {
   /// Whether it became ready in time.
   bool wait_for(Duration timeout) const { return ready() || state_->wait(sync::Deadline::after(timeout)); }
 
-  /// Whether it has its outcome: a value, an error or a cancellation. Never waits.
+  /// Whether it has its outcome: a value, an error or a cancellation. Never waits for the task. Under GCC the
+  /// first use of a coroutine's future, this one too, may destroy that coroutine's parameters.
   [[nodiscard]] bool ready() const { return state().ready(); }
 
   /// True if this call has made sure that the task will never start: then its callable is destroyed and the
