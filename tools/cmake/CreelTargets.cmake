@@ -33,10 +33,11 @@ function(creel_public_headers target)
   set_property(GLOBAL APPEND PROPERTY CREEL_HEADER_FOLDERS ${CMAKE_CURRENT_SOURCE_DIR}/include/)
 endfunction()
 
-# The flags of a test program. Optimising GoogleTest's macros further costs more time than the tests take.
+# The flags of a test program. Optimising GoogleTest's macros further costs more time than the tests take, most of
+# all under a sanitizer. The library under test keeps its own level.
 function(creel_test_options target)
   creel_compile_options(${target})
-  target_compile_options(${target} PRIVATE $<$<NOT:$<CONFIG:Debug>>:-O1>)
+  target_compile_options(${target} PRIVATE $<IF:$<CONFIG:Debug>,-O0,-O1>)
   target_include_directories(${target} PRIVATE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/tests)
   target_link_libraries(${target} PRIVATE creel::creel GTest::gmock_main)
 endfunction()
